@@ -1,0 +1,1 @@
+"""What instructors run: nbgrader plug-ins and the `mlcourse` command."""

@@ -1,0 +1,53 @@
+"""Turn lists, Series and DataFrames into float arrays, or say what is wrong with them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["Array", "ArrayLike", "as_data", "as_matrix", "as_pair", "as_vector"]
+
+Array = NDArray[np.float64]
+
+
+def _as_numbers(values: ArrayLike, name: str) -> Array:
+    try:
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold only numbers, in rows of equal length.") from error
+    if array.size == 0:
+        raise ValueError(f"{name} is empty.")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} holds NaN or infinity. Drop or fill those entries first.")
+    return array
+
+
+def as_vector(values: ArrayLike, name: str) -> Array:
+    """`values` with shape (n,). `name` is what an error calls it."""
+    vector = _as_numbers(values, name)
+    if vector.ndim != 1:
+        repair = "Use .ravel(), or pick one column." if vector.ndim else "Pass a list or an array."
+        raise ValueError(f"{name} must have shape (n,), not {vector.shape}. {repair}")
+    return vector
+
+
+def as_matrix(values: ArrayLike, name: str = "X") -> Array:
+    """`values` with shape (n, d): a row per example. A flat list is a single feature."""
+    matrix = _as_numbers(values, name)
+    if matrix.ndim not in (1, 2):
+        raise ValueError(f"{name} must have shape (n, d), not {matrix.shape}.")
+    return matrix.reshape(len(matrix), -1)
+
+
+def as_pair(a: ArrayLike, b: ArrayLike, a_name: str, b_name: str) -> tuple[Array, Array]:
+    """Two vectors of the same length."""
+    first, second = as_vector(a, a_name), as_vector(b, b_name)
+    if len(first) != len(second):
+        raise ValueError(f"{a_name} has {len(first)} entries but {b_name} has {len(second)}.")
+    return first, second
+
+
+def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+    """A matrix of inputs, and a vector with one target for each of its rows."""
+    inputs, targets = as_matrix(X), as_vector(y, "y")
+    if len(inputs) != len(targets):
+        raise ValueError(f"X has {len(inputs)} rows but y has {len(targets)} entries.")
+    return inputs, targets

@@ -1,0 +1,81 @@
+"""Plain data as JSON: what an answer may return, and how it travels without pickle."""
+
+import base64
+import sys
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+MAX_DEPTH = 20
+CONTAINERS = {"list": list, "tuple": tuple, "set": set}
+
+
+class NotPlain(TypeError):
+    """A value that is not made of numbers, strings, arrays, tables and containers of them."""
+
+
+def encode(value: Any, depth: int = 0) -> Any:
+    """`value` as something `json.dumps` takes. A subclass loses whatever it overrides."""
+    if depth > MAX_DEPTH:
+        raise NotPlain(f"containers nested more than {MAX_DEPTH} deep")
+
+    def each(items: Any) -> list[Any]:
+        return [encode(item, depth + 1) for item in items]
+
+    if isinstance(value, np.generic) and value.dtype.kind in "biufU":
+        value = value.item()
+    if value is None or isinstance(value, bool):
+        return value
+    for kind in (int, float, str):
+        if isinstance(value, kind):
+            return kind(value)
+    if isinstance(value, Real | Decimal):
+        return float(value)
+    if isinstance(value, np.ndarray):
+        if value.dtype.kind in "biuf":
+            data = base64.b64encode(np.asarray(value).tobytes()).decode()
+            return ["array", value.dtype.str, value.shape, data]
+        return ["objects", value.shape, each(value.ravel().tolist())]
+    if isinstance(value, dict):
+        return ["dict", each(value.keys()), each(value.values())]
+    for name, container in CONTAINERS.items():
+        if isinstance(value, container):
+            return [name, each(value)]
+    if isinstance(value, range):
+        return ["list", list(value)]
+    # Nobody can hold a table unless pandas is already imported.
+    if pd := sys.modules.get("pandas"):
+        if isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+            return encode(np.asarray(value), depth)
+        if isinstance(value, pd.Series):
+            return ["series", *each([value.to_numpy(), list(value.index), value.name])]
+        if isinstance(value, pd.DataFrame):
+            columns = {name: column.to_numpy() for name, column in value.items()}
+            return ["table", *each([columns, list(value.index)])]
+    raise NotPlain(f"a {type(value).__name__}")
+
+
+def decode(data: Any) -> Any:
+    """The inverse of `encode`. It builds only plain data, whoever wrote `data`."""
+    match data:
+        case None | bool() | int() | float() | str():
+            return data
+        case ["array", str(dtype), shape, str(text)] if np.dtype(dtype).kind in "biuf":
+            return np.frombuffer(base64.b64decode(text), dtype).reshape(shape).copy()
+        case ["objects", shape, list(items)]:
+            return np.fromiter(map(decode, items), object).reshape(shape)
+        case ["dict", list(keys), list(values)]:
+            return dict(zip(map(decode, keys), map(decode, values), strict=True))
+        case [str(name), list(items)] if name in CONTAINERS:
+            return CONTAINERS[name](map(decode, items))
+        case ["series", values, index, name]:
+            import pandas as pd
+
+            return pd.Series(decode(values), index=decode(index), name=decode(name))
+        case ["table", columns, index]:
+            import pandas as pd
+
+            return pd.DataFrame(decode(columns), index=decode(index))
+    raise NotPlain("something that is not plain data")

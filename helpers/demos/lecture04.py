@@ -1,0 +1,384 @@
+"""Lecture 04: gradient descent, step by step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers import update_rules
+from helpers.arrays import Array, ArrayLike
+from helpers.demos import kit
+from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
+from helpers.demos.weight_space import LineProblem, Trail, draw_landscape, mark_minimum
+from helpers.optimize import Descent, batches, descend
+
+__all__ = ["ball", "batch_sizes", "learn_the_line", "race", "three_rates", "which_way"]
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """A loss, its gradient, and the part of it worth drawing."""
+
+    loss: Callable[[Any], Any]
+    gradient: Callable[[Any], Any]
+    window: tuple[float, float, float, float]
+
+
+CURVES = {
+    "one valley": Terrain(lambda w: 2 * (w - 1) ** 2, lambda w: 4 * (w - 1), (-3.5, 4.5, -3, 42)),
+    "two valleys": Terrain(
+        lambda w: w**4 / 8 - 1.5 * w**2 - w + 9,
+        lambda w: w**3 / 2 - 3 * w - 1,
+        (-4.2, 4.5, 0, 24),
+    ),
+}
+# Each surface comes with its start and its minimum.
+SURFACES = {
+    "narrow valley": (
+        Terrain(
+            lambda w: (0.2 * w[0] ** 2 + 10 * w[1] ** 2) / 2,
+            lambda w: np.array([0.2 * w[0], 10 * w[1]]),
+            (-4.6, 2.4, -1.7, 1.7),
+        ),
+        (-4, 1.2),
+        (0, 0),
+    ),
+    "curved valley": (
+        Terrain(
+            lambda w: (w[0] - 1) ** 2 / 8 + (w[1] - w[0] ** 2 / 2) ** 2,
+            lambda w: np.array([(w[0] - 1) / 4, 0]) + (2 * w[1] - w[0] ** 2) * np.array([-w[0], 1]),
+            (-3, 3, -1.2, 3),
+        ),
+        (-2.2, 1.2),
+        (1, 0.5),
+    ),
+    "plateau": (
+        Terrain(
+            lambda w: 1 - np.exp(-(w[0] ** 2 + 2 * w[1] ** 2) / 2),
+            lambda w: np.array([w[0], 2 * w[1]]) * np.exp(-(w[0] ** 2 + 2 * w[1] ** 2) / 2),
+            (-4, 3, -1.9, 1.9),
+        ),
+        (-3.2, 1.2),
+        (0, 0),
+    ),
+}
+RACERS: dict[str, tuple[Callable[[float], update_rules.Rule], str, str]] = {
+    "plain": (lambda beta: update_rules.plain(), INK, "-"),
+    "momentum": (update_rules.momentum, BLUE, "-"),
+    "AdaGrad": (lambda beta: update_rules.adagrad(), GREEN, "--"),
+    "RMSProp": (lambda beta: update_rules.rmsprop(), PINK, "--"),
+    "Adam": (update_rules.adam, ORANGE, "-"),
+}
+
+
+def _line_gradient(w: float, b: float, x: Array, y: Array) -> Array:
+    r = y - (w * x + b)
+    return np.array([-2 * (r @ x), -2 * r.sum()]) / len(r)
+
+
+def _until(descent: Descent, step: int) -> tuple[Array, Array]:
+    """The path and losses so far. A descent that diverged has fewer steps than the player."""
+    return descent.path[: step + 1], descent.losses[: step + 1]
+
+
+def _rate_limit(problem: LineProblem) -> float:
+    return float(2 / np.linalg.eigvalsh(problem.hessian).max())
+
+
+def _behaviour(alpha: float, limit: float) -> str:
+    """What the factor 1 − αc does to the error, along the steepest direction."""
+    if np.isclose(alpha, limit):
+        return "bouncing for ever"
+    if alpha > limit:
+        return "diverging"
+    if alpha > limit / 2 and not np.isclose(alpha, limit / 2):
+        return "oscillating"
+    return "slow" if alpha < limit / 10 else "steady"
+
+
+def _start(problem: LineProblem) -> Array:
+    return problem.best + problem.reach * [-0.8, 0.03]
+
+
+def _loss_axes(axes: Axes, problem: LineProblem, end: float, label: str = "step") -> None:
+    first = problem.loss(_start(problem))
+    floor = max(problem.least_loss, first / 1e4)
+    axes.set(xlim=(-0.04 * end, 1.04 * end), xlabel=label)
+    axes.set(ylim=(floor / 2, first * 12), yscale="log", ylabel="MSE")
+    axes.minorticks_off()
+    axes.axhline(floor, color=GREY, linestyle=":", linewidth=1.4)
+
+
+def which_way() -> kit.Picture:
+    """The slope at three points of a bowl, and the step that each one calls for."""
+    curve = CURVES["one valley"]
+    figure, (axes,) = kit.panels(height=3.2)
+    grid = np.linspace(-2.9, 4.4, 200)
+    axes.plot(grid, curve.loss(grid), color=INK)
+    for w, words, side in [(-2, "a long step right", 1), (3, "a shorter step left", -1)]:
+        height, slope = curve.loss(w), curve.gradient(w)
+        near = np.array([-0.6, 0.6])
+        axes.plot(w + near, height + slope * near, color=ORANGE, linewidth=3)
+        axes.plot(w, height, "o", color=BLUE, markersize=11, zorder=3)
+        arrow = {"arrowstyle": "-|>", "color": BLUE, "linewidth": 2.5}
+        axes.annotate("", (w - 0.1 * slope, height), (w, height), arrowprops=arrow)
+        text = f"slope {slope:+}\n{words}".replace("-", "−")
+        axes.text(w + 0.12 * side, height + 2, text, ha="left" if side > 0 else "right")
+    axes.plot([0.4, 1.6], [0, 0], color=ORANGE, linewidth=3)
+    axes.plot(1, 0, "o", color=BLUE, markersize=11)
+    axes.text(0.9, 2.3, "slope 0\nstay put", ha="center")
+    axes.set(xlabel="weight $w$", ylabel="loss $L(w)$", ylim=(-2.5, 30))
+    return figure
+
+
+def ball(step_rule: Callable[..., Any] | None = None, curve: str = "one valley") -> Demo:
+    """Descent in one dimension. `step_rule(w, slope, alpha)` returns the next w."""
+    last = 25
+    move = kit.Yours(step_rule, lambda w, slope, a: w - a * slope, (3.0, 8.0, 0.1), "step")
+    figure, (hill, history) = kit.panels(2, widths=[3, 2])
+    (outline,) = hill.plot([], [], color=INK)
+    (tangent,) = hill.plot([], [], color=ORANGE, linewidth=3, animated=True)
+    hops, track = (Trail(axes, BLUE, marker="o", markersize=4) for axes in (hill, history))
+    hill.set(xlabel="weight $w$", ylabel="loss $L(w)$", title="The ball, and the slope it feels")
+    history.set(xlim=(-0.5, last + 0.5), xlabel="step", ylabel="weight $w$", title="Where it was")
+    history.grid(axis="y", alpha=0.3)
+
+    def scene(curve: str) -> None:
+        left, right, bottom, top = CURVES[curve].window
+        grid = np.linspace(left, right, 200)
+        outline.set_data(grid, CURVES[curve].loss(grid))
+        hill.set(xlim=(left, right), ylim=(bottom, top))
+        history.set_ylim(left, right)
+
+    def compute(curve: str, alpha: float, start: float) -> Array:
+        path = [start]
+        while len(path) <= last and abs(path[-1]) < 1e6:
+            path.append(float(move(path[-1], CURVES[curve].gradient(path[-1]), alpha)))
+        return np.clip(path, -1e20, 1e20)
+
+    def draw(result: Array, curve: str, alpha: float, step: int) -> Readout:
+        terrain, path = CURVES[curve], result[: step + 1]
+        w, slope = path[-1], terrain.gradient(path[-1])
+        hops.show(path, terrain.loss(path))
+        track.show(np.arange(len(path)), path)
+        near = np.array([-0.6, 0.6])
+        tangent.set_data(w + near, terrain.loss(w) + slope * near)
+        numbers = {"w": w, "loss": terrain.loss(w), "slope": slope, "α × slope": alpha * slope}
+        if not terrain.window[0] < w < terrain.window[1]:
+            return Readout(numbers, "Diverging: the ball has left the picture.", alarm=True)
+        if abs(slope) < 0.01:
+            return Readout(numbers, "At rest: no slope, so no step.")
+        if step == 0:
+            return Readout(numbers, "Press play, or take one step at a time.")
+        if terrain.loss(w) > terrain.loss(path[-2]) * (1 + 1e-9):
+            return Readout(numbers, "That step landed higher than it started.", alarm=True)
+        crossed = slope * terrain.gradient(path[-2]) < 0
+        return Readout(numbers, "That step jumped over the bottom." if crossed else "Going down.")
+
+    controls = {
+        "curve": kit.choice("curve", list(CURVES), curve),
+        "alpha": kit.log_slider("rate α", 0.01, 1, 0.05),
+        "start": kit.slider("start", -3.4, 4, -2 if curve == "one valley" else -3.4, 0.1),
+        "step": kit.player(last, interval=300),
+    }
+    return Demo(figure, controls, draw, compute, scene, move.note)
+
+
+def learn_the_line(
+    gradient: Callable[..., Any] | None = None,
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> Demo:
+    """One descent seen three ways. `gradient(w, b, x, y)` returns (∂L/∂w, ∂L/∂b)."""
+    last, problem = 100, LineProblem(x, y)
+    limit, start = _rate_limit(problem), _start(problem)
+    slopes = kit.Yours(gradient, _line_gradient, (*start, problem.x, problem.y), "gradient")
+    figure, (data, weights, progress) = kit.panels(3, widths=[1, 1.1, 0.8])
+    ends = problem.draw_data(data)
+    data.plot(ends, problem.best[0] * ends + problem.best[1], ":", color=GREY, linewidth=1.4)
+    problem.draw_contours(weights)
+    _loss_axes(progress, problem, last)
+    for axes, title in zip(figure.axes, ["The line", "Its weights", "Its loss"], strict=True):
+        axes.set_title(title)
+    (errors,) = data.plot([], [], color=RED, linewidth=0.9, alpha=0.4, animated=True)
+    (line,) = data.plot([], [], color=RED, linewidth=3, animated=True)
+    trail, curve = Trail(weights, RED, marker="o", markersize=3), Trail(progress, RED)
+
+    def compute(alpha: float) -> Descent:
+        return descend(
+            problem.loss, lambda wb: slopes(*wb, problem.x, problem.y), start, alpha, last
+        )
+
+    def draw(result: Descent, alpha: float, step: int) -> Readout:
+        path, losses = _until(result, step)
+        w, b = path[-1]
+        line.set_data(ends, w * ends + b)
+        # One line broken by NaNs is much quicker to draw than one line for each residual.
+        heights = np.column_stack([problem.y, w * problem.x + b, problem.y * np.nan])
+        errors.set_data(np.repeat(problem.x, 3), heights.ravel())
+        trail.show(*path.T)
+        curve.show(np.arange(len(losses)), losses)
+        numbers = {"w": w, "b": b, "MSE": losses[-1], "best possible": problem.least_loss}
+        if losses[-1] > losses[0] or step > result.steps:
+            cause = f"α is above the limit of {limit:.3g}"
+            cause = cause if alpha > limit else "this α is safe, so check the gradient"
+            return Readout(numbers, f"Diverging: {cause}.", alarm=True)
+        if losses[-1] < 1.01 * problem.least_loss:
+            return Readout(numbers, "Arrived: within 1% of the best possible loss.")
+        return Readout(numbers, "The star and the dotted lines mark the least-squares answer.")
+
+    controls = {
+        "alpha": kit.log_slider("rate α", limit / 100, limit * 1.2, limit * 0.4, per_decade=100),
+        "step": kit.player(last),
+    }
+    return Demo(figure, controls, draw, compute, caption=slopes.note)
+
+
+def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """The same descent at three learning rates."""
+    last, problem = 60, LineProblem(x, y)
+    limit = _rate_limit(problem)
+    figure = kit.Picture(height=4.4)
+    axes = figure.subplot_mosaic("ABC;LLL", height_ratios=[2.2, 1])
+    _loss_axes(axes["L"], problem, last)
+    trails, curves = [], []
+    for name, colour in zip("ABC", [BLUE, GREEN, RED], strict=True):
+        problem.draw_contours(axes[name])
+        axes[name].set_title(f"Rate {name}", color=colour, fontweight="bold")
+        trails.append(Trail(axes[name], colour, marker="o", markersize=3, linewidth=1.2))
+        curves.append(Trail(axes["L"], colour))
+    for name in "BC":
+        axes[name].set(ylabel="", yticklabels=[])
+
+    def gradient(wb: Array) -> Array:
+        return problem.hessian @ (wb - problem.best)
+
+    def compute(a: float, b: float, c: float) -> list[Descent]:
+        return [descend(problem.loss, gradient, _start(problem), rate, last) for rate in (a, b, c)]
+
+    def draw(result: list[Descent], a: float, b: float, c: float, step: int) -> Readout:
+        numbers = {}
+        for i, (name, rate) in enumerate(zip("ABC", (a, b, c), strict=True)):
+            path, losses = _until(result[i], step)
+            trails[i].show(*path.T)
+            curves[i].show(np.arange(len(losses)), losses)
+            verdict = f" ({_behaviour(rate, limit)})" if step else ""
+            numbers[f"MSE {name}"] = f"{losses[-1]:.3g}{verdict}"
+        return Readout(numbers, f"The limit for this data is α = {limit:.3g}." if step else "")
+
+    controls = {
+        name: kit.log_slider(f"α for {name.upper()}", limit / 100, limit * 1.2, limit * share, 100)
+        for name, share in {"a": 0.03, "b": 0.9, "c": 1.03}.items()
+    }
+    return Demo(figure, controls | {"step": kit.player(last, interval=160)}, draw, compute)
+
+
+def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """Small batches against the whole data set, for the same number of examples read."""
+    epochs, last, problem = 5, 200, LineProblem(x, y)
+    n, limit, start = len(problem.x), _rate_limit(problem), _start(problem)
+    figure, (data, weights, progress) = kit.panels(3, widths=[1, 1.1, 0.8])
+    ends = problem.draw_data(data, GREY)
+    problem.draw_contours(weights)
+    _loss_axes(progress, problem, epochs, "epoch")
+    data.set_title("The batch just read")
+    weights.set_title("The two paths")
+    (line,) = data.plot([], [], color=RED, animated=True)
+    (chosen,) = data.plot([], [], "o", color=RED, markersize=7, animated=True)
+    runs = [
+        (Trail(weights, BLUE, marker="o", markersize=4), Trail(progress, BLUE, label="all rows")),
+        (Trail(weights, RED, linewidth=1.2), Trail(progress, RED, linewidth=1.2, label="batches")),
+    ]
+    progress.legend(loc="lower center", bbox_to_anchor=(0.4, 1), ncols=2, columnspacing=0.8)
+
+    def run(size: int, alpha: float) -> tuple[Descent, list[np.ndarray]]:
+        stream, read = batches(n, size, seed=1), []
+
+        def gradient(wb: Array) -> Array:
+            read.append(rows := next(stream))
+            return _line_gradient(wb[0], wb[1], problem.x[rows], problem.y[rows])
+
+        return descend(problem.loss, gradient, start, alpha, epochs * -(-n // size)), read
+
+    def compute(size: int, alpha: float) -> list[tuple[Descent, list[np.ndarray]]]:
+        return [run(n, alpha), run(size, alpha)]
+
+    def draw(result: list[tuple[Descent, list[np.ndarray]]], step: int) -> Readout:
+        numbers: dict[str, float | str] = {"epoch": f"{step * epochs / last:.2f}"}
+        diverged = False
+        for name, (descent, read), (trail, curve) in zip(
+            ["all rows:", "batches:"], result, runs, strict=True
+        ):
+            seen = np.cumsum([0, *map(len, read)])
+            updates = int(np.sum(seen * last <= step * epochs * n)) - 1
+            path, losses = _until(descent, updates)
+            trail.show(*path.T)
+            curve.show(seen[: len(losses)] / n, losses)
+            numbers[name] = f"{len(path) - 1} updates, MSE {losses[-1]:.3g}"
+            diverged |= bool(losses[-1] > 2 * losses[0])
+        rows = read[updates - 1] if updates else np.array([], dtype=int)
+        chosen.set_data(problem.x[rows], problem.y[rows])
+        line.set_data(ends, path[-1, 0] * ends + path[-1, 1])
+        if diverged:
+            return Readout(numbers, "Diverging: α is too large.", alarm=True)
+        return Readout(numbers, "Both runs have read the same number of examples.")
+
+    controls = {
+        "size": kit.int_slider("batch size", 1, n, 1),
+        "alpha": kit.log_slider("rate α", limit / 100, limit, limit / 4),
+        "step": kit.player(last, "work done", interval=80),
+    }
+    return Demo(figure, controls, draw, compute)
+
+
+def race(surface: str = "narrow valley") -> Demo:
+    """Five update rules from the same start, with the same learning rate."""
+    last = 150
+    figure, (ground, progress) = kit.panels(2, height=4, widths=[3, 2])
+    trails = [Trail(ground, colour, linestyle=dash) for _, colour, dash in RACERS.values()]
+    curves = [
+        Trail(progress, colour, linestyle=dash, label=name)
+        for name, (_, colour, dash) in RACERS.items()
+    ]
+    figure.legend(loc="outside upper center", ncols=len(RACERS), fontsize=13)
+    progress.set(xlim=(-5, last + 5), ylim=(3e-7, 100), yscale="log", xlabel="step", ylabel="loss")
+    progress.minorticks_off()
+
+    def scene(surface: str) -> None:
+        for artist in [*ground.collections, *ground.lines]:
+            if not artist.get_animated():
+                artist.remove()
+        terrain, _, minimum = SURFACES[surface]
+        u, v = np.linspace(terrain.window[::2], terrain.window[1::2], 120).T
+        draw_landscape(ground, u, v, terrain.loss(np.meshgrid(u, v)))
+        mark_minimum(ground, *minimum)
+        ground.set(xlim=u[[0, -1]], ylim=v[[0, -1]], xlabel="weight $w_1$", ylabel="weight $w_2$")
+
+    def compute(surface: str, alpha: float, beta: float) -> list[Descent]:
+        terrain, start, _ = SURFACES[surface]
+        rules = [partial(rule, beta) for rule, _, _ in RACERS.values()]
+        return [descend(terrain.loss, terrain.gradient, start, alpha, last, rule) for rule in rules]
+
+    def draw(result: list[Descent], step: int) -> Readout:
+        numbers, lost = {}, []
+        for name, descent, trail, curve in zip(RACERS, result, trails, curves, strict=True):
+            path, losses = _until(descent, step)
+            trail.show(*path.T)
+            curve.show(np.arange(len(losses)), np.maximum(losses, 1e-6))
+            numbers[name] = f"{losses[-1]:.2g}" if losses[-1] > 1e-6 else "< 1e-06"
+            if step > descent.steps or losses[-1] > 10 * losses[0]:
+                lost.append(name)
+        if lost:
+            return Readout(numbers, f"Diverging: {', '.join(lost)}.", alarm=True)
+        return Readout(numbers, "Each rule's loss. The lowest possible is 0, at the star.")
+
+    controls = {
+        "surface": kit.choice("surface", list(SURFACES), surface),
+        "alpha": kit.log_slider("rate α", 0.01, 1, 0.18),
+        "beta": kit.slider("memory β", 0, 0.95, 0.8, 0.05),
+        "step": kit.player(last, interval=80),
+    }
+    return Demo(figure, controls, draw, compute, scene)

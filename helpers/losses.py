@@ -1,0 +1,105 @@
+"""Loss functions: one number that says how far the predictions ŷ are from the targets y."""
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike, as_matrix, as_pair
+
+__all__ = [
+    "binary_cross_entropy",
+    "cross_entropy",
+    "epsilon_insensitive",
+    "huber",
+    "mae",
+    "mse",
+    "residuals",
+    "rmse",
+    "squared_epsilon_insensitive",
+    "sse",
+    "zero_one",
+]
+
+
+def residuals(y: ArrayLike, y_hat: ArrayLike) -> Array:
+    """r = y − ŷ: positive where the prediction was too low."""
+    y, y_hat = as_pair(y, y_hat, "y", "y_hat")
+    return y - y_hat
+
+
+def sse(y: ArrayLike, y_hat: ArrayLike) -> float:
+    """Sum of r²."""
+    return float(np.sum(residuals(y, y_hat) ** 2))
+
+
+def mse(y: ArrayLike, y_hat: ArrayLike) -> float:
+    """Mean of r², with no half in front."""
+    return float(np.mean(residuals(y, y_hat) ** 2))
+
+
+def rmse(y: ArrayLike, y_hat: ArrayLike) -> float:
+    """√MSE, which is in the units of y."""
+    return float(np.sqrt(mse(y, y_hat)))
+
+
+def mae(y: ArrayLike, y_hat: ArrayLike) -> float:
+    """Mean of |r|."""
+    return float(np.mean(np.abs(residuals(y, y_hat))))
+
+
+def huber(y: ArrayLike, y_hat: ArrayLike, delta: float = 1.0) -> float:
+    """Mean of r²/2 where |r| ≤ δ and of δ(|r| − δ/2) beyond."""
+    if not delta > 0:
+        raise ValueError(f"delta must be positive, not {delta}.")
+    size = np.abs(residuals(y, y_hat))
+    return float(np.mean(np.where(size <= delta, size**2 / 2, delta * (size - delta / 2))))
+
+
+def _beyond_tube(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> Array:
+    if not epsilon >= 0:
+        raise ValueError(f"epsilon must be zero or more, not {epsilon}.")
+    return np.maximum(0, np.abs(residuals(y, y_hat)) - epsilon)
+
+
+def epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
+    """Mean of max(0, |r| − ε): errors smaller than ε are free."""
+    return float(np.mean(_beyond_tube(y, y_hat, epsilon)))
+
+
+def squared_epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
+    """Mean of max(0, |r| − ε)²."""
+    return float(np.mean(_beyond_tube(y, y_hat, epsilon) ** 2))
+
+
+def zero_one(y: ArrayLike, y_hat: ArrayLike) -> float:
+    """The share of labels that are wrong. Labels may be numbers, booleans or words."""
+    truth, guess = np.asarray(y, dtype=object), np.asarray(y_hat, dtype=object)
+    if truth.ndim != 1 or truth.shape != guess.shape or truth.size == 0:
+        raise ValueError(
+            f"y and y_hat must be two lists of labels of one length, "
+            f"not shapes {truth.shape} and {guess.shape}."
+        )
+    # NaN is the one value that differs from itself.
+    if (truth != truth).any() or (guess != guess).any():
+        raise ValueError("A label is NaN. Drop or fill those entries first.")
+    return float(np.mean(truth != guess))
+
+
+def binary_cross_entropy(y: ArrayLike, p: ArrayLike) -> float:
+    """Mean of −[y log p + (1 − y) log(1 − p)], for 0/1 labels y and p = P(y = 1)."""
+    y, p = as_pair(y, p, "y", "p")
+    return cross_entropy(np.column_stack([1 - y, y]), np.column_stack([1 - p, p]))
+
+
+def cross_entropy(Y: ArrayLike, P: ArrayLike) -> float:
+    """Mean over rows of −Σₖ Yₖ log Pₖ. Each row of Y (often one-hot) and of P is a distribution.
+
+    Probability 0 for something that happened costs infinity.
+    """
+    Y, P = as_matrix(np.atleast_2d(Y), "Y"), as_matrix(np.atleast_2d(P), "P")
+    if Y.shape != P.shape:
+        raise ValueError(f"Y has shape {Y.shape} but P has shape {P.shape}.")
+    for name, rows in (("labels", Y), ("probabilities", P)):
+        if (rows < 0).any() or not np.allclose(rows.sum(axis=1), 1):
+            raise ValueError(f"The {name} must lie in [0, 1] and add up to 1 over the classes.")
+    happened = Y > 0
+    with np.errstate(divide="ignore"):
+        return float(np.sum(Y[happened] * -np.log(P[happened])) / len(Y))

@@ -1,0 +1,1 @@
+"""The "Your turn" checks, one module per lecture. Reading one spoils its exercises."""

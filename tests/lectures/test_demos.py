@@ -1,0 +1,59 @@
+"""What holds for every demo and figure in the course."""
+
+import itertools
+import logging
+import re
+
+import pytest
+from ipywidgets import SelectionSlider
+from matplotlib.text import Text
+
+from helpers.demos import catalogue
+from helpers.demos.kit import Demo, Picture
+
+pytestmark = pytest.mark.filterwarnings("error")
+every_demo = pytest.mark.parametrize("name", catalogue())
+
+
+def extremes(control):
+    if isinstance(control, SelectionSlider):
+        return [control.options[0][1], control.options[-1][1]]
+    if hasattr(control, "options"):
+        return list(control.options)
+    if isinstance(control.value, bool):
+        return [False, True]
+    return [control.min, control.max]
+
+
+def check_layout(figure):
+    assert figure.get_figheight() <= 4.8, "too tall for a projector, with its controls"
+    smallest = min(t.get_fontsize() for t in figure.findobj(Text) if t.get_text())
+    assert smallest >= 10, "type too small for the back row"
+    plots = [axes for axes in figure.axes if axes.axison and len(axes.get_xticks())]
+    assert not plots or any(axes.get_xlabel() or axes.get_ylabel() for axes in plots)
+
+
+@every_demo
+def test_survives_every_corner_of_its_controls(name, capfd, caplog):
+    caplog.set_level(logging.WARNING)
+    demo = catalogue()[name]()
+    if isinstance(demo, Picture):
+        demo.agg.draw()
+        check_layout(demo)
+    else:
+        assert isinstance(demo, Demo)
+        check_layout(demo.figure)
+        first = demo.image.value
+        pictures = {}
+        for corner in itertools.product(*map(extremes, demo.controls.values())):
+            demo.set(**dict(zip(demo.controls, corner, strict=True)))
+            pictures[corner] = hash(demo.image.value)
+            assert not re.search(r"\bnan\b", demo.readout.html()), corner
+        for position, control in enumerate(demo.controls):
+            others = {corner[:position] + corner[position + 1 :] for corner in pictures}
+            seen = {(c[:position] + c[position + 1 :], p) for c, p in pictures.items()}
+            assert len(seen) > len(others), f"{control} never changes the picture"
+        demo.reset_button.click()
+        assert demo.image.value == first, "Reset must restore the first picture"
+    assert capfd.readouterr() == ("", "")
+    assert not caplog.records
