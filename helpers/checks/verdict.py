@@ -32,14 +32,26 @@ class Verdict:
         return Symptom(mistake, hint, self.value, self.reason)
 
     def recognise(self, symptoms: Iterable[Symptom]) -> Symptom | None:
-        """The first known mistake that does just what this wrong answer did."""
-        for symptom in symptoms:
-            # Countless slips raise the same exception or give NaN, so those identify nothing.
-            if self.reason != symptom.reason or self.reason.startswith("It raised"):
-                continue
-            if difference(self.value, symptom.value) is None:
-                return symptom
-        return None
+        """The known mistake that does just what this wrong answer did, if exactly one does."""
+        value = _without_nan(self.value)
+        matches = [
+            symptom
+            for symptom in symptoms
+            if symptom.reason == self.reason
+            and difference(value, _without_nan(symptom.value)) is None
+        ]
+        return matches[0] if len(matches) == 1 else None
+
+
+def _without_nan(value: Any) -> Any:
+    """NaN is never a right answer, but it can be the same wrong one."""
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_without_nan, value))
+    if np.asarray(value).dtype.kind == "f" and not hasattr(value, "columns"):
+        return np.where(np.isnan(value), -1.2345e-300, value)[()]
+    return value
 
 
 def judge(
@@ -54,7 +66,8 @@ def judge(
     except NotImplementedError:
         return Verdict("not attempted")
     except Unusable as error:
-        return Verdict("wrong", reason=error.reason, problem=Difference(error.reason, error.detail))
+        reason = f"{error.reason} {error.detail}"
+        return Verdict("wrong", reason=reason, problem=Difference(error.reason, error.detail))
     problem = difference(value, expected, rtol, atol)
     return Verdict("wrong", value, problem=problem) if problem else Verdict("right", value)
 

@@ -1,6 +1,27 @@
 """The course's data. `load_*` reads a bundled table; `simulate_*` draws one from a seed."""
 
-from helpers.datasets.real import load_boston, load_flights
-from helpers.datasets.simulated import simulate_grades
+from helpers.datasets.real import (
+    load_boston,
+    load_breast_cancer,
+    load_digits,
+    load_flights,
+    load_penguins,
+)
+from helpers.datasets.simulated import (
+    simulate_commutes,
+    simulate_grades,
+    simulate_shape,
+    simulate_sine,
+)
 
-__all__ = ["load_boston", "load_flights", "simulate_grades"]
+__all__ = [
+    "load_boston",
+    "load_breast_cancer",
+    "load_digits",
+    "load_flights",
+    "load_penguins",
+    "simulate_commutes",
+    "simulate_grades",
+    "simulate_shape",
+    "simulate_sine",
+]

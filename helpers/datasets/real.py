@@ -23,3 +23,27 @@ def load_flights() -> pd.DataFrame:
     `arr_delay` (negative when early) and `air_time` are in minutes, and `distance` in miles.
     """
     return pd.read_csv(DATA / "flights.csv")
+
+
+def load_penguins() -> pd.DataFrame:
+    """342 penguins of three `species` from the Palmer Archipelago (Gorman and others, 2014).
+
+    The four measurements carry their units in their names. Two unmeasured birds are left out.
+    """
+    measures = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
+    return pd.read_csv(DATA / "penguins.csv")[["species", *measures]].dropna(ignore_index=True)
+
+
+def load_breast_cancer() -> pd.DataFrame:
+    """569 biopsies from Wisconsin: 30 measurements of cell nuclei, and the `diagnosis`."""
+    from sklearn import datasets
+
+    data = datasets.load_breast_cancer(as_frame=True)
+    return data.data.assign(diagnosis=data.target_names[data.target])
+
+
+def load_digits() -> pd.DataFrame:
+    """1,797 handwritten digits: 64 pixels from 0 to 16 (8 by 8, row by row), and the `digit`."""
+    from sklearn import datasets
+
+    return datasets.load_digits(as_frame=True).frame.rename(columns={"target": "digit"})

@@ -53,6 +53,8 @@ def toggle(label: str, value: bool = False) -> widgets.Checkbox:
 class Player(widgets.IntSlider):
     """A slider through the frames of an animation, with buttons to play, pause and step."""
 
+    value: int
+
     def __init__(self, label: str, last: int, interval: int) -> None:
         super().__init__(0, min=0, max=last, **_look(label))
         self.play = widgets.Play(0, min=0, max=last, interval=interval, show_repeat=False)

@@ -1,0 +1,1 @@
+"""From a submission to its marks: intake, rebuild, run and judge, gradebook."""

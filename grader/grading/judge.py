@@ -1,0 +1,117 @@
+"""Run a master's test cells in this, the trusted, process."""
+
+import ast
+import io
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from grader.master import Cell, Master
+from helpers.checks.attempt import Unusable
+from helpers.checks.graded import CheckFailed, known_symptoms
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One test cell's result. The message is for the student, so it quotes no hidden test."""
+
+    score: float
+    message: str = ""
+    mistake: str = ""
+
+
+class Missing(Exception):
+    """The student's notebook does not define a name that a test needs."""
+
+
+def score_of(last_value: Any, points: float) -> float:
+    """A test that ends in a number earns that number, and one that ends in False earns nothing."""
+    if isinstance(last_value, bool | int | float | np.generic | np.ndarray):
+        value = np.asarray(last_value)
+        if value.dtype.kind == "b":
+            return points if value.all() else 0
+        if value.dtype.kind in "iuf" and value.size == 1:
+            number = float(value.item())
+            return min(number, points) if 0 < number < np.inf else 0
+    return points
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> tuple[CodeType, CodeType, frozenset[str]]:
+    """A cell's statements, its last expression, and the names that it reads."""
+    tree = ast.parse(source, "<cell>")
+    reads = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+    last: ast.expr = ast.Constant(None)
+    if tree.body and isinstance(statement := tree.body[-1], ast.Expr):
+        last = statement.value
+        tree.body.pop()
+    value = compile(ast.fix_missing_locations(ast.Expression(last)), "<cell>", "eval")
+    return compile(tree, "<cell>", "exec"), value, reads
+
+
+def execute(source: str, namespace: dict[str, Any]) -> Any:
+    """Run the course's own code in silence, and return its last expression."""
+    statements, last, _ = _compiled(source)
+    with _silence():
+        exec(statements, namespace)
+        return eval(last, namespace)
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    with (
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield
+
+
+class Judge:
+    """Each test sees what the setup cells made and the student's names, and nothing else."""
+
+    def __init__(self, master: Master) -> None:
+        self._symptoms = master.symptoms
+        self._given: dict[str, Any] = {"__name__": "__main__"}
+        for cell in master.with_role("setup"):
+            execute(cell.source, self._given)
+        self.answers = frozenset().union(*(c.defines for c in master.with_role("answer")))
+
+    def namespace(self) -> dict[str, Any]:
+        return dict(self._given)
+
+    def mark(self, test: Cell, look_up: Callable[[str], Any]) -> Mark:
+        """`look_up` gives the student's function or value of a name, or raises Missing."""
+        token = known_symptoms.set(self._symptoms)
+        try:
+            needed = sorted(_compiled(test.source)[2] & self.answers)
+            namespace = self._given | {name: look_up(name) for name in needed}
+            score = score_of(execute(test.source, namespace), test.points)
+        except CheckFailed as failure:
+            return Mark(0, str(failure), failure.mistake)
+        except Missing as name:
+            return Mark(0, f"✗ `{name}` is not defined. Does its cell run without an error?")
+        except NotImplementedError:
+            return Mark(0, "○ Not attempted.")
+        except Unusable as problem:
+            return Mark(0, f"✗ {problem.reason}")
+        except Exception as error:
+            return Mark(0, f"✗ A test failed with {type(error).__name__}.")
+        finally:
+            known_symptoms.reset(token)
+        return Mark(score, "" if score == test.points else "✗ Not every test passed.")
+
+
+def looking_in(namespace: Mapping[str, Any]) -> Callable[[str], Any]:
+    def look_up(name: str) -> Any:
+        if name not in namespace:
+            raise Missing(name)
+        return namespace[name]
+
+    return look_up

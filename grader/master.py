@@ -1,0 +1,125 @@
+"""A master notebook, as plain values that a worker can be sent."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from helpers.checks.graded import Symptoms
+
+# answer: code that tests mark. written: marked by hand, as is a task. setup: given code that the
+# judge needs too. demo: given code that grading skips. given: any other locked cell. free: a cell
+# that nbgrader knows nothing of, and that is therefore the student's to change.
+Role = Literal["answer", "written", "test", "task", "setup", "demo", "given", "free"]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one submission may use. A master raises these in its metadata."""
+
+    cell_seconds: float = 30
+    total_seconds: float = 600
+    memory_mb: int = 2048
+    disk_mb: int = 100
+    output_kb: int = 1000
+    processes: int = 32
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: str
+    name: str
+    role: Role
+    cell_type: str
+    source: str
+    # The source as students get it: no answer, hidden test or mark scheme.
+    released: str
+    metadata: Mapping[str, Any]
+    points: float = 0
+    attachments: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_answer(self) -> bool:
+        return self.role in ("answer", "written")
+
+    @property
+    def is_marked(self) -> bool:
+        return self.role in ("test", "written", "task")
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        return defined_names(self.source) if self.cell_type == "code" else frozenset()
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An answer, the text that asks for it, and the cells that carry its marks."""
+
+    name: str
+    prompt: str
+    answer: Cell | None
+    marked: tuple[Cell, ...]
+
+    @property
+    def points(self) -> float:
+        return sum(cell.points for cell in self.marked)
+
+    @property
+    def tests(self) -> list[Cell]:
+        return [cell for cell in self.marked if cell.role == "test"]
+
+
+@dataclass(frozen=True)
+class Master:
+    assignment: str
+    name: str
+    cells: tuple[Cell, ...]
+    metadata: Mapping[str, Any]
+    # Whether the tests run outside the student's process.
+    outside: bool
+    limits: Limits
+    # The side files that students get, by relative path.
+    files: Mapping[str, bytes]
+    # Changes whenever anything that could change a mark or a hint does.
+    digest: str
+    symptoms: Symptoms = field(default_factory=dict)
+
+    def with_role(self, *roles: Role) -> list[Cell]:
+        return [cell for cell in self.cells if cell.role in roles]
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        """A test belongs to the code answer before it. A written answer or task stands alone."""
+        groups: list[tuple[str, Cell, list[Cell]]] = []
+        tests: list[Cell] | None = None
+        prompt = ""
+        for cell in self.cells:
+            if cell.role == "test" and tests is not None:
+                tests.append(cell)
+            elif cell.role == "answer":
+                groups.append((prompt, cell, tests := []))
+            elif cell.is_marked:
+                groups.append((cell.released if cell.role == "task" else prompt, cell, [cell]))
+            elif cell.cell_type == "markdown":
+                prompt = cell.released
+        return [
+            Exercise(first.name, prompt, first if first.is_answer else None, tuple(marked))
+            for prompt, first, marked in groups
+        ]
+
+
+def defined_names(source: str) -> frozenset[str]:
+    """The functions, classes and variables that `source` defines at its top level."""
+
+    def names(statement: ast.stmt) -> Iterator[str]:
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            yield statement.name
+        elif isinstance(statement, ast.Assign):
+            for target in statement.targets:
+                yield from (node.id for node in ast.walk(target) if isinstance(node, ast.Name))
+
+    try:
+        return frozenset(name for statement in ast.parse(source).body for name in names(statement))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return frozenset()

@@ -1,0 +1,38 @@
+"""Class labels of any kind (0/1, −1/+1, booleans, words) as the numbers that a model needs."""
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike, as_data
+
+__all__ = ["as_labelled", "as_two_classes", "number_labels"]
+
+
+def number_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct labels in sorted order, and each example's place among them: 0, 1, 2, ..."""
+    labels = np.asarray(y, dtype=object)
+    if labels.ndim != 1 or labels.size == 0:
+        raise ValueError(f"y must be a list of labels, with shape (n,), not {labels.shape}.")
+    try:
+        # NaN is the one value that differs from itself.
+        if (labels != labels).any():
+            raise ValueError("A label is NaN. Drop or fill those entries first.")
+        classes, index = np.unique(labels, return_inverse=True)
+    except TypeError:
+        raise ValueError("Some labels are missing, or they mix words with numbers.") from None
+    return np.array(classes.tolist()), index
+
+
+def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, np.ndarray, np.ndarray]:
+    """The inputs as a matrix, the classes in sorted order, and each row's class number."""
+    classes, index = number_labels(y)
+    if len(classes) == 1:
+        raise ValueError(f"Every label is {classes[0]}. A classifier needs at least two classes.")
+    return as_data(X, index)[0], classes, index
+
+
+def as_two_classes(X: ArrayLike, y: ArrayLike) -> tuple[Array, np.ndarray, np.ndarray]:
+    """Like `as_labelled`, for exactly two classes. The one that sorts last is the positive one."""
+    X, classes, index = as_labelled(X, y)
+    if len(classes) > 2:
+        raise ValueError(f"This model separates two classes, but y holds {len(classes)}.")
+    return X, classes, index

@@ -1,0 +1,212 @@
+"""Wrong solutions to ps1, each with its hint, and right ones written unlike the model's."""
+
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from grader.mistakes import also_right, mistake
+
+
+@mistake("minutes_between")
+def clock_as_decimal(start, end):
+    """You read the clock as an ordinary number, but an hour has 60 minutes, not 100. Turn each
+    time into minutes since midnight first."""
+    return (int(end.replace(":", "")) - int(start.replace(":", ""))) % 2400
+
+
+@mistake("minutes_between")
+def negative_overnight(start, end):
+    """A trip through midnight came out negative. Its end is a whole day later than it looks."""
+    return 60 * (int(end[:2]) - int(start[:2])) + int(end[3:]) - int(start[3:])
+
+
+@mistake("minutes_between")
+def backwards_round_the_clock(start, end):
+    """The absolute value measures backwards round the clock. Go forwards, through midnight."""
+    return abs(60 * (int(end[:2]) - int(start[:2])) + int(end[3:]) - int(start[3:]))
+
+
+@also_right("minutes_between")
+def with_datetime(start, end):
+    return (datetime.strptime(end, "%H:%M") - datetime.strptime(start, "%H:%M")).seconds / 60
+
+
+@mistake("errors_by_route")
+def promised_minus_actual(trips):
+    """The bias has the wrong sign. A residual is the actual time minus the promised one."""
+    r = trips["promised"] - trips["actual"]
+    return {route: (g.mean(), g.abs().mean()) for route, g in r.groupby(trips["route"])}
+
+
+@mistake("errors_by_route")
+def no_absolute_value(trips):
+    """Your MAE equals your bias, so early and late trips are cancelling. Take absolute values."""
+    r = trips["actual"] - trips["promised"]
+    return {route: (g.mean(), g.mean()) for route, g in r.groupby(trips["route"])}
+
+
+@mistake("errors_by_route")
+def absolute_after_averaging(trips):
+    """You took the absolute value of the mean. By then the errors have already cancelled: take
+    it of each residual, and average afterwards."""
+    r = trips["actual"] - trips["promised"]
+    return {route: (g.mean(), abs(g.mean())) for route, g in r.groupby(trips["route"])}
+
+
+@also_right("errors_by_route")
+def with_lists(trips):
+    seen = {}
+    for trip in trips.itertuples():
+        seen.setdefault(trip.route, []).append(trip.actual - trip.promised)
+    return {route: [sum(r) / len(r), sum(map(abs, r)) / len(r)] for route, r in seen.items()}
+
+
+@mistake("weighted_mse")
+def divides_by_trips(y, y_hat, passengers):
+    """You divided by the number of trips. A weighted mean divides by the sum of the weights."""
+    return np.mean(passengers * (y - y_hat.ravel()) ** 2)
+
+
+@mistake("weighted_mse")
+def squares_after_averaging(y, y_hat, passengers):
+    """You squared the average residual, so early and late trips cancelled. Square each first."""
+    return np.average(y - y_hat.ravel(), weights=passengers) ** 2
+
+
+@mistake("weighted_mse")
+def column_broadcasts(y, y_hat, passengers):
+    """Shape (n,) minus shape (n, 1) is an n-by-n table that compares every trip with every
+    prediction. Flatten `y_hat` first."""
+    return np.sum(passengers * (y - y_hat) ** 2) / np.sum(passengers)
+
+
+@also_right("weighted_mse")
+def one_row_per_passenger(y, y_hat, passengers):
+    return np.repeat((y - y_hat.reshape(-1)) ** 2, passengers).mean()
+
+
+@mistake("lateness_loss")
+def max_for_maximum(y, y_hat, price, grace):
+    """`np.max(a, 0)` is the largest entry along axis 0. To compare each entry with 0, use
+    `np.maximum(a, 0)`."""
+    r = y - y_hat
+    return np.mean(np.max(-r, 0) + price * np.max(r - grace, 0))
+
+
+@mistake("lateness_loss")
+def early_and_late_swapped(y, y_hat, price, grace):
+    """You charged the high price for being early. A trip is late when y is above ŷ."""
+    r = y_hat - y
+    return np.mean(np.maximum(-r, 0) + price * np.maximum(r - grace, 0))
+
+
+@mistake("lateness_loss")
+def charges_the_grace_too(y, y_hat, price, grace):
+    """Once a trip is past the grace period, you charge for all of its lateness. Only the minutes
+    beyond the grace period cost anything."""
+    r = y - y_hat
+    return np.mean(np.maximum(-r, 0) + np.where(r > grace, price * r, 0))
+
+
+@also_right("lateness_loss")
+def trip_by_trip(y, y_hat, price, grace):
+    total = 0
+    for actual, promised in zip(y, y_hat, strict=True):
+        if actual < promised:
+            total += promised - actual
+        elif actual > promised + grace:
+            total += price * (actual - promised - grace)
+    return total / len(y)
+
+
+@mistake("best_margin")
+def ignores_the_price(r, price):
+    """The median is best only when late and early cost the same. Use the price."""
+    return np.median(r)
+
+
+@mistake("best_margin")
+def interpolates(r, price):
+    """The right idea, but `np.quantile` blends two neighbouring residuals by default, and the
+    best margin is one of the residuals themselves."""
+    return np.quantile(r, price / (price + 1))
+
+
+@mistake("best_margin")
+def first_of_a_tie(r, price):
+    """Your margin ties for the lowest cost, but a smaller one does too. Try them in order."""
+    return min(r, key=lambda m: np.sum(np.maximum(m - r, 0) + price * np.maximum(r - m, 0)))
+
+
+@also_right("best_margin")
+def by_counting_late_trips(r, price):
+    return next(m for m in sorted(r) if price * np.sum(r > m) <= np.sum(r <= m))
+
+
+@mistake("warning_cost")
+def sum_for_mean(y, y_hat, miss_cost, alarm_cost):
+    """That is the total cost. Divide by the number of customers."""
+    return miss_cost * np.sum(y > y_hat) + alarm_cost * np.sum(y < y_hat)
+
+
+@mistake("warning_cost")
+def costs_swapped(y, y_hat, miss_cost, alarm_cost):
+    """The two costs are swapped. `miss_cost` is for y = 1 with ŷ = 0."""
+    return np.mean(miss_cost * (y < y_hat) + alarm_cost * (y > y_hat))
+
+
+@also_right("warning_cost")
+def with_a_table_of_costs(y, y_hat, miss_cost, alarm_cost):
+    return np.array([[0, alarm_cost], [miss_cost, 0]])[y, y_hat].mean()
+
+
+@mistake("surprises")
+def most_likely_outcome(P, outcomes, floor):
+    """You used each row's largest probability. Use the one for the outcome that happened."""
+    return -np.log(np.maximum(P.max(axis=1), floor))
+
+
+@mistake("surprises")
+def lost_minus_sign(P, outcomes, floor):
+    """The log of a probability is negative, and a surprise is not. Where is the minus sign?"""
+    return np.log(np.maximum(P[np.arange(len(P)), outcomes], floor))
+
+
+@mistake("surprises")
+def no_floor(P, outcomes, floor):
+    """log 0 is minus infinity. Raise each p to the floor before you take the log."""
+    return -np.log(P[np.arange(len(P)), outcomes])
+
+
+@also_right("surprises")
+def as_a_list(P, outcomes, floor):
+    return [np.log(1 / max(row[k], floor)) for row, k in zip(P, outcomes, strict=True)]
+
+
+@mistake("promise_times")
+def one_time_for_every_trip(X_train, y_train, X_test):
+    """You promise every trip the mean time. A longer trip needs a longer promise."""
+    return np.full(len(X_test), y_train.mean())
+
+
+@mistake("promise_times")
+def one_pace_all_day(X_train, y_train, X_test):
+    """One mean pace for the whole day is always too hopeful in the rush hour. Learn two."""
+    return X_test[:, 0] * np.mean(y_train / X_train[:, 0])
+
+
+@mistake("promise_times")
+def no_safety_margin(X_train, y_train, X_test):
+    """The mean pace of each group leaves nearly half of the trips late, at 5 times the price.
+    Promise a slower pace than the mean."""
+    pace = y_train / X_train[:, 0]
+    quiet, rush = (pace[X_train[:, 1] == flag].mean() for flag in (0, 1))
+    return X_test[:, 0] * np.where(X_test[:, 1] == 1, rush, quiet)
+
+
+@also_right("promise_times")
+def mean_pace_plus_one_margin(X_train, y_train, X_test):
+    pace = pd.Series(y_train / X_train[:, 0]).groupby(X_train[:, 1]).mean()
+    r = y_train - X_train[:, 0] * pace[X_train[:, 1]].to_numpy()
+    return X_test[:, 0] * pace[X_test[:, 1]].to_numpy() + np.quantile(r, 0.83)
