@@ -1,0 +1,36 @@
+"""Standardisation: learn each column's centre and spread once, then apply them to any rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike, as_matrix
+
+__all__ = ["Scaler", "fit_scaler"]
+
+
+@dataclass(frozen=True)
+class Scaler:
+    """z = (x − mean) / std, with one mean and one std for each column."""
+
+    mean: Array
+    std: Array
+
+    def transform(self, X: ArrayLike) -> Array:
+        """X in standard units, with shape (n, d). New rows use the statistics of the old."""
+        X = as_matrix(X)
+        if X.shape[1] != len(self.mean):
+            raise ValueError(
+                f"This scaler was fitted to {len(self.mean)} columns, but X has {X.shape[1]}. "
+                "Write a single example as one row: [[a, b, ...]]."
+            )
+        return (X - self.mean) / self.std
+
+
+def fit_scaler(X: ArrayLike) -> Scaler:
+    """Measure the training rows. The std divides by n; a constant column gets a std of 1."""
+    X = as_matrix(X)
+    mean, std = X.mean(axis=0), X.std(axis=0)
+    # Rounding can give a constant column a tiny spread, which dividing would blow up.
+    constant = std <= len(X) * np.finfo(float).eps * np.abs(mean)
+    return Scaler(mean, np.where(constant, 1.0, std))
