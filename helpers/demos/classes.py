@@ -1,0 +1,106 @@
+"""Labelled points in a plane, and a straight boundary that moves across them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from helpers.arrays import Array, ArrayLike, as_data
+from helpers.demos.kit import BLUE, GREEN, INK, ORANGE
+from helpers.labels import number_labels
+
+# For the classes in sorted order. Of two, the positive class has the orange triangles.
+COLOURS = (BLUE, ORANGE, GREEN)
+MARKERS = ("o", "^", "s")
+
+
+def scatter_classes(
+    axes: Axes,
+    X: ArrayLike,
+    y: ArrayLike,
+    axis_labels: Sequence[str] | None = None,
+    names: Sequence[str] | None = None,
+    animated: bool = False,
+) -> list[Line2D]:
+    """Draw each class, fix the limits around the points, and put a legend above the axes.
+
+    `axis_labels` default to a DataFrame's columns, and the legend's `names` to the labels.
+    It returns an artist per class, to move with `set_data` or to `remove` in a new scene.
+    """
+    classes, index = number_labels(y)
+    points, _ = as_data(X, index)
+    if points.shape[1] != 2:
+        raise ValueError(f"A picture needs X with 2 columns, not {points.shape[1]}.")
+    if len(classes) > len(MARKERS):
+        raise ValueError(f"A picture can show {len(MARKERS)} classes, not {len(classes)}.")
+    artists = [
+        axes.plot(
+            *points[index == k].T,
+            MARKERS[k],
+            color=COLOURS[k],
+            markersize=7.5 if MARKERS[k] == "^" else 6.5,
+            markeredgecolor="white",
+            markeredgewidth=0.5,
+            label=names[k] if names else str(label),
+            animated=animated,
+        )[0]
+        for k, label in enumerate(classes)
+    ]
+    spread = np.ptp(points, axis=0)
+    margin = 0.1 * np.where(spread > 0, spread, 1)
+    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    across, up = axis_labels or getattr(X, "columns", ("$x_1$", "$x_2$"))
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xlabel=across, ylabel=up)
+    legend = axes.legend(
+        handles=artists,
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=len(artists),
+        borderaxespad=0,
+        columnspacing=1,
+        handletextpad=0,
+    )
+    # A legend copies its samples' settings, and would otherwise be redrawn on every frame.
+    for sample in legend.findobj(Line2D):
+        sample.set_animated(False)
+    return artists
+
+
+def half_plane(axes: Axes, w: ArrayLike, b: float) -> tuple[Array, Array]:
+    """The corners of the part of the axes where w·x + b ≥ 0, and the two ends of its cut edge."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    box = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
+    z = box @ np.asarray(w, dtype=float) + b
+    corners, ends = [], []
+    for i, j in [(0, 1), (1, 2), (2, 3), (3, 0)]:
+        if z[i] >= 0:
+            corners.append(box[i])
+        if (z[i] >= 0) != (z[j] >= 0):
+            ends.append(box[i] + z[i] / (z[i] - z[j]) * (box[j] - box[i]))
+            corners.append(ends[-1])
+    return np.reshape(corners, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
+class Boundary:
+    """The line w·x + b = 0, with each side tinted like its class. Make it after the points.
+
+    With `animated=False` it suits a still figure.
+    """
+
+    def __init__(self, axes: Axes, animated: bool = True) -> None:
+        self._axes = axes
+        self.sides = [
+            axes.fill([], [], color=colour, alpha=0.13, linewidth=0, animated=animated)[0]
+            for colour in COLOURS[:2]
+        ]
+        (self.line,) = axes.plot([], [], color=INK, animated=animated)
+
+    def show(self, w: ArrayLike, b: float) -> None:
+        """With w and b all zero no side is favoured, so nothing is drawn."""
+        w = np.asarray(w, dtype=float)
+        for sign, side in zip((-1, 1), self.sides, strict=True):
+            corners, ends = half_plane(self._axes, sign * w, sign * b)
+            side.set_xy(corners)
+            side.set_visible(bool(len(corners) and (w.any() or b)))
+        self.line.set_data(*ends.T)
