@@ -1,0 +1,54 @@
+"""Kernels: inner products in a feature space that is never built.
+
+Each takes A with n rows and B with m rows, and returns the n by m matrix of k(Aᵢ, Bⱼ).
+To fix a setting, write `functools.partial(rbf, gamma=0.5)`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike, as_matrix
+
+__all__ = ["Kernel", "linear", "polynomial", "rbf"]
+
+Kernel = Callable[[Array, Array], Array]
+
+
+def linear(A: ArrayLike, B: ArrayLike) -> Array:
+    """k(x, x′) = x·x′: the features are the inputs themselves."""
+    return polynomial(A, B, degree=1, offset=0)
+
+
+def polynomial(A: ArrayLike, B: ArrayLike, degree: int = 2, offset: float = 1.0) -> Array:
+    """k(x, x′) = (x·x′ + offset)^degree: the features are products of up to `degree` inputs."""
+    if not (degree >= 1 and degree % 1 == 0):
+        raise ValueError(f"degree must be 1, 2, 3, ..., not {degree}.")
+    if not 0 <= offset < np.inf:
+        raise ValueError(f"offset must be zero or more, not {offset}.")
+    A, B = _as_points(A, B)
+    with np.errstate(over="ignore", invalid="ignore"):
+        K = (A @ B.T + offset) ** degree
+    if not np.isfinite(K).all():
+        raise ValueError("The inputs are so large that the kernel overflows. Standardise them.")
+    return K
+
+
+def rbf(A: ArrayLike, B: ArrayLike, gamma: float = 1.0) -> Array:
+    """k(x, x′) = exp(−γ‖x − x′‖²): 1 for equal points, and nearly 0 beyond a distance of 2/√γ."""
+    from scipy.spatial.distance import cdist
+
+    if not 0 < gamma < np.inf:
+        raise ValueError(f"gamma must be a positive number, not {gamma}.")
+    with np.errstate(over="ignore"):
+        return np.exp(-gamma * cdist(*_as_points(A, B), "sqeuclidean"))
+
+
+def _as_points(A: ArrayLike, B: ArrayLike) -> tuple[Array, Array]:
+    A, B = as_matrix(A, "A"), as_matrix(B, "B")
+    if A.shape[1] != B.shape[1]:
+        raise ValueError(
+            f"A has {A.shape[1]} columns but B has {B.shape[1]}. Each point is a row, "
+            "so a single point is written [[x1, x2]]."
+        )
+    return A, B

@@ -1,0 +1,138 @@
+from functools import partial
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.svm import SVC
+
+from helpers import datasets, kernels, svm
+from helpers.scaling import fit_scaler
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+KERNELS = {
+    "linear": (kernels.linear, {"kernel": "linear"}),
+    "polynomial": (
+        partial(kernels.polynomial, degree=3, offset=0.5),
+        {"kernel": "poly", "degree": 3, "gamma": 1, "coef0": 0.5},
+    ),
+    "rbf": (partial(kernels.rbf, gamma=0.7), {"kernel": "rbf", "gamma": 0.7}),
+}
+every_kernel = pytest.mark.parametrize("name", KERNELS)
+
+
+def points(shape, noise=0.3, seed=0):
+    table = datasets.simulate_shape(shape, n=61, noise=noise, seed=seed)
+    return table[["x1", "x2"]].to_numpy(), table["label"].to_numpy()
+
+
+def assert_same_as_svc(X, y, C, kernel, settings, X_new):
+    ours, theirs = svm.fit(X, y, C, kernel), SVC(C=C, tol=1e-9, **settings).fit(X, y)
+    order = np.argsort(theirs.support_)
+    assert ours.support.tolist() == theirs.support_[order].tolist()
+    # SVC keeps its kernel values in single precision.
+    assert ours.u * ours.y == pytest.approx(theirs.dual_coef_[0, order], abs=1e-3 * C)
+    assert ours.scores(X_new) == pytest.approx(theirs.decision_function(X_new), abs=1e-3)
+    assert ours.predict(X_new).tolist() == theirs.predict(X_new).tolist()
+
+
+@every_kernel
+@pytest.mark.parametrize("C", [0.02, 0.7, 10])
+@pytest.mark.parametrize("shape", ["blobs", "moons", "xor"])
+def test_scores_and_support_vectors_agree_with_svc(name, C, shape):
+    assert_same_as_svc(*points(shape), C, *KERNELS[name], points(shape, seed=1)[0])
+
+
+@every_kernel
+def test_agrees_with_svc_on_real_data_labelled_with_words(name):
+    table = datasets.load_breast_cancer()
+    y = table.pop("diagnosis")
+    X = fit_scaler(table).transform(table) / 5
+    assert_same_as_svc(X[::3], y[::3], 3, *KERNELS[name], X[1::3])
+
+
+@every_kernel
+@given(seed=st.integers(0, 10**6), n=st.integers(2, 30), log_c=st.floats(-3, 3))
+def test_primal_and_dual_meet_even_on_a_lattice_full_of_ties(name, seed, n, log_c):
+    rng, C, kernel = np.random.default_rng(seed), 10**log_c, KERNELS[name][0]
+    X, y = rng.integers(-2, 3, (n, 2)), np.r_[-1, 1, rng.choice([-1, 1], n - 2)]
+    model = svm.fit(X, y, C, kernel)
+    signed = model.u * model.y
+    half_norm = signed @ kernel(model.vectors, model.vectors) @ signed / 2
+    slack = np.maximum(0, 1 - y * model.scores(X))
+    assert model.u.min() > 0 and model.u.max() <= C
+    assert half_norm + C * slack.sum() == pytest.approx(
+        model.u.sum() - half_norm, rel=1e-5, abs=1e-6 * C * n
+    )
+
+
+@pytest.mark.parametrize("C", [10, 1e6, 1e300])
+def test_separable_data_gets_the_widest_street(C):
+    model = svm.fit([[0, 1], [1, 1], [4, 5], [6, 9]], ["no", "no", "yes", "yes"], C)
+    assert model.support.tolist() == [1, 2]
+    assert 2 / np.linalg.norm(model.w) == pytest.approx(5)
+    assert model.scores([[1, 1], [4, 5]]) == pytest.approx([-1, 1])
+
+
+@every_kernel
+def test_doubling_every_row_is_doubling_c(name):
+    (X, y), kernel = points("moons"), KERNELS[name][0]
+    twice, once = svm.fit(np.r_[X, X], np.r_[y, y], 2, kernel), svm.fit(X, y, 4, kernel)
+    assert twice.scores(X) == pytest.approx(once.scores(X), abs=1e-5)
+    assert twice.support.tolist() == [*once.support, *(once.support + len(X))]
+
+
+@every_kernel
+def test_equal_points_with_opposite_labels_cancel(name):
+    X, y = points("moons")
+    model = svm.fit(np.r_[X, X], np.r_[y, 1 - y], 2, KERNELS[name][0])
+    assert model.u.tolist() == [2] * 2 * len(X)
+    assert model.scores(X) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("value", [0, 3])
+def test_inputs_that_say_nothing_give_the_commoner_class(value):
+    assert svm.fit([value] * 5, list("abbab")).predict([value]).tolist() == ["b"]
+
+
+@pytest.mark.parametrize("scale", [1e4, 1e12, 1e100])
+def test_huge_separable_inputs_give_the_same_street(scale):
+    X, y = points("blobs", noise=0.1)
+    huge, plain = svm.fit(X * scale, y), svm.fit(X, y, C=1e4)
+    assert huge.support.tolist() == plain.support.tolist()
+    assert huge.scores(X * scale) == pytest.approx(plain.scores(X), abs=1e-6)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e9, 0), (1e153, 0), (1e200, 0), (1, 1e9)])
+def test_inputs_too_large_to_solve_accurately_are_refused(scale, shift):
+    X, y = points("moons")
+    with pytest.raises(ValueError, match="Standardise"):
+        svm.fit(X * scale + shift, y)
+
+
+@pytest.mark.parametrize("names", [(0, 1), (-1, 1), (False, True), ("cat", "dog")])
+def test_labels_of_any_kind_come_back(names):
+    assert svm.fit([1, 2, 5], [names[1], names[1], names[0]]).predict([9, 0]).tolist() == [*names]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: svm.fit([1, 2], ["cat", "cat"]), "Every label is cat"),
+        (lambda: svm.fit([1, 2, 3], [0, 1, 2]), "two classes"),
+        (lambda: svm.fit([1, np.nan], [0, 1]), "NaN"),
+        (lambda: svm.fit([1, 2, 3], [0, 1]), "3 rows"),
+        (lambda: svm.fit([1, 2], [0, 1], C=0), "positive"),
+        (lambda: svm.fit([1, 2], [0, 1], C=np.inf), "hard margin"),
+        (lambda: svm.fit(range(5002), [0, 1] * 2501), "SVC"),
+        (lambda: svm.fit([1, 2], [0, 1], kernel="rbf"), "function"),
+        (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: A * B), "per pair"),
+        (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: -A @ B.T), "negative eigenvalue"),
+        (lambda: svm.fit([1, 2], [0, 1], kernel=kernels.rbf).w, "linear kernel"),
+        (lambda: svm.fit([[1, 0], [2, 3]], [0, 1]).scores([1, 0]), r"shape \(n, 2\)"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
