@@ -1,0 +1,161 @@
+"""Softmax regression: one score for each class, and one unit of probability shared among them.
+
+W has a row for each feature and a column for each class, so the scores are Z = XW + b.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike, as_matrix
+from helpers.labels import as_labelled, number_labels
+from helpers.linear import with_bias
+
+__all__ = [
+    "Softmax",
+    "fit_softmax",
+    "log_softmax",
+    "one_hot",
+    "softmax",
+    "softmax_gradient",
+    "softmax_loss",
+]
+
+
+def log_softmax(Z: ArrayLike) -> Array:
+    """log pₖ = zₖ − log Σⱼ exp(zⱼ), for one list of scores or for each row of a matrix."""
+    Z = as_matrix(Z, "Z").reshape(np.shape(Z))
+    # A shift changes no probability, and after this one exp cannot overflow.
+    Z = Z - Z.max(axis=-1, keepdims=True)
+    return Z - np.log(np.exp(Z).sum(axis=-1, keepdims=True))
+
+
+def softmax(Z: ArrayLike) -> Array:
+    """pₖ = exp(zₖ) / Σⱼ exp(zⱼ), for one list of scores or for each row of a matrix."""
+    return np.exp(log_softmax(Z))
+
+
+def one_hot(y: ArrayLike) -> Array:
+    """A row for each label, with a 1 in its class's column. The classes are in sorted order."""
+    classes, index = number_labels(y)
+    return np.eye(len(classes))[index]
+
+
+def _as_targets(Y: ArrayLike, shape: tuple[int, ...]) -> Array:
+    Y = as_matrix(np.atleast_2d(Y), "Y")
+    if Y.shape != shape or (Y < 0).any() or np.abs(Y.sum(axis=1) - 1).max() > 1e-6:
+        raise ValueError(
+            f"Y must have shape {shape}, with probabilities that add up to 1 in each row. "
+            "To make it from labels, use one_hot(y)."
+        )
+    return Y
+
+
+def softmax_loss(Y: ArrayLike, Z: ArrayLike) -> float:
+    """The mean cross-entropy of targets Y against softmax(Z). It is finite for any scores."""
+    log_P = np.atleast_2d(log_softmax(Z))
+    return float(np.sum(_as_targets(Y, log_P.shape) * -log_P) / len(log_P))
+
+
+def softmax_gradient(X: ArrayLike, Y: ArrayLike, W: ArrayLike) -> Array:
+    """∇L = Xᵀ(P − Y)/n, where P = softmax(XW). For biases, pass `with_bias(X)`."""
+    X, W = as_matrix(X), as_matrix(W, "W")
+    if len(W) != X.shape[1]:
+        raise ValueError(f"X has {X.shape[1]} columns, so W needs as many rows, not {len(W)}.")
+    P = softmax(X @ W)
+    return X.T @ (P - _as_targets(Y, P.shape)) / len(X)
+
+
+@dataclass(frozen=True)
+class Softmax:
+    """Column k of W and entry k of b make the score of `classes[k]`."""
+
+    W: Array
+    b: Array
+    classes: np.ndarray
+
+    def scores(self, X: ArrayLike) -> Array:
+        X = as_matrix(X)
+        if X.shape[1] != len(self.W):
+            raise ValueError(
+                f"This model has {len(self.W)} features, but X has {X.shape[1]} columns. "
+                "Write a single example as one row: [[a, b, ...]]."
+            )
+        return X @ self.W + self.b
+
+    def probabilities(self, X: ArrayLike) -> Array:
+        return softmax(self.scores(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The likeliest label for each row. A tie goes to the class that sorts first."""
+        return self.classes[self.scores(X).argmax(axis=1)]
+
+
+def fit_softmax(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Softmax:
+    """Minimise the mean cross-entropy + λ‖W‖². The biases are not penalised.
+
+    Only differences between classes matter, so b and each row of W are made to add up to 0.
+    For three or more classes, scikit-learn's C is 1/(2nλ).
+    """
+    X, classes, index = as_labelled(X, y)
+    if not 0 <= lam < np.inf:
+        raise ValueError(f"lam must be a finite number, zero or more, not {lam}.")
+    # Search in standard units (lecture 05), and convert back. A constant column gets weight 0.
+    centre = X.mean(axis=0)
+    scale = np.where(np.ptp(X, axis=0) > 0, np.sqrt(X.var(axis=0) + lam), np.inf)
+    design, Y = with_bias((X - centre) / scale), one_hot(index)
+    penalty = np.append(0, lam / scale**2)[:, None]
+    if lam == 0 and _separable(design, Y):
+        raise ValueError(
+            "A flat boundary separates some of these classes, so larger weights always fit "
+            "better and none are best. Add a penalty, such as lam=0.01."
+        )
+    V = _newton(design, Y, penalty)
+    V = V - V.mean(axis=1, keepdims=True)
+    W = V[1:] / scale[:, None]
+    return Softmax(W, V[0] - centre @ W, classes)
+
+
+def _newton(X: Array, Y: Array, penalty: Array) -> Array:
+    """Descent that divides the gradient by the curvature, and so needs no learning rate."""
+
+    def loss(W: Array) -> float:
+        return softmax_loss(Y, X @ W) + float(np.sum(penalty * W**2))
+
+    W = np.zeros((X.shape[1], Y.shape[1]))
+    # Shifting every score alike has no curvature. A trace of it keeps the system solvable.
+    diagonal = np.diag(np.repeat(2 * penalty + 1e-12, Y.shape[1]))
+    for _ in range(200):
+        gradient = softmax_gradient(X, Y, W) + 2 * penalty * W
+        hessian = _hessian(X, softmax(X @ W)) + diagonal
+        step = np.linalg.solve(hessian, gradient.ravel()).reshape(W.shape)
+        if np.sum(gradient * step) < 1e-14:
+            return W - step
+        while loss(W - step) > loss(W):
+            step = step / 2
+        W = W - step
+    raise ValueError("The weights did not settle. Try a larger lam.")
+
+
+def _hessian(X: Array, P: Array) -> Array:
+    """∂²L/∂Wⱼₖ∂Wₗₘ = mean of xⱼxₗ·pₖ([k = m] − pₘ), in the order of `W.ravel()`."""
+    n, K = P.shape
+    products = (X[:, :, None] * P[:, None, :]).reshape(n, -1)
+    hessian = -(products.T @ products)
+    for k in range(K):
+        hessian[k::K, k::K] += X.T @ (X * P[:, [k]])
+    return hessian / n
+
+
+def _separable(design: Array, Y: Array) -> bool:
+    """Can some weights give a true class a lead over a rival, and leave none behind?"""
+    from scipy import optimize, sparse
+
+    rows, rivals = np.nonzero(Y == 0)
+    signs = Y[rows] - np.eye(Y.shape[1])[rivals]
+    # `leads @ weights` lists the true class's score minus the rival's, for every such pair.
+    leads = sparse.hstack([sparse.diags(sign) @ sparse.csr_array(design[rows]) for sign in signs.T])
+    # Keep every lead at 0 or more, and maximise their sum. All-zero weights make it 0.
+    total = np.ones(len(rows)) @ leads
+    best = optimize.linprog(-total, A_ub=-leads, b_ub=np.zeros(len(rows)), bounds=(-1, 1))
+    return bool(best.success and -best.fun > 1e-6)
