@@ -56,19 +56,27 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
 
     If several w tie, this is the shortest. A y with k columns gives a w with k columns.
     """
+    columns = as_matrix(y, "y").T
     if np.ndim(y) == 2:
-        return np.column_stack([least_squares(X, column) for column in as_matrix(y, "y").T])
+        return np.column_stack([least_squares(X, column) for column in columns])
     X, y = as_data(X, y)
 
     # Columns of very different sizes, like x and x¹⁵, would pass for a singular matrix.
     scale = np.abs(X).max(axis=0)
     scale[scale == 0] = 1
     U, s, Vt = np.linalg.svd(X / scale, full_matrices=False)
-    real = s > s[0] * np.finfo(float).eps * max(X.shape)
-    w = Vt[real].T @ (U[:, real].T @ y / s[real]) / scale
-    if real.sum() == X.shape[1]:
-        return w
+    rank = int(np.sum(s > s[0] * np.finfo(float).eps * max(X.shape)))
+    if rank == X.shape[1]:
+        return Vt.T @ (U.T @ y / s) / scale
+    return _shortest_solution(X, U[:, :rank] @ (U[:, :rank].T @ y), rank)
 
-    # Only the part of w along the rows of X changes a prediction. Drop the rest.
-    rows, _ = np.linalg.qr((Vt[real] * scale).T)
-    return rows @ (rows.T @ w)
+
+def _shortest_solution(X: Array, y_hat: Array, rank: int) -> Array:
+    """The shortest w with Xw = ŷ. It is a mix of `rank` independent rows of X."""
+    from scipy.linalg import qr, solve_triangular
+
+    # QR keeps the digits of the small columns only if the large ones come first.
+    order = np.argsort(-np.abs(X).max(axis=0))
+    Q, R, rows = qr(X.T[order], mode="economic", pivoting=True)
+    mix = solve_triangular(R[:rank, :rank].T, y_hat[rows[:rank]], lower=True)
+    return (Q[:, :rank] @ mix)[np.argsort(order)]

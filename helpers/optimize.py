@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -68,12 +69,15 @@ def descend(
     direction = rule()
     ending: Ending = "out of steps"
     with np.errstate(over="ignore", invalid="ignore"):
-        for _ in range(steps):
+        # The extra turn lets `stop` judge where the last step landed.
+        for step in range(steps + 1 if stop else steps):
             g = np.atleast_1d(np.asarray(gradient(w), dtype=float))
             if g.shape != w.shape:
                 raise ValueError(f"The gradient has shape {g.shape}, but w has shape {w.shape}.")
             if stop and stop(path, losses, g):
                 ending = "converged"
+                break
+            if step == steps:
                 break
             w = w - alpha * direction(g)
             value = float(loss(w)) if np.isfinite(w).all() else np.inf
@@ -104,11 +108,11 @@ def small_improvement(tolerance: float) -> Stop:
 
 def batches(n: int, size: int, seed: int) -> Iterator[np.ndarray]:
     """Row numbers, `size` at a time, for ever. Each epoch visits all n rows in a new order."""
+    if n < 1 or size < 1:
+        raise ValueError(f"The data and a batch each need at least 1 row, not {n} and {size}.")
     rng = np.random.default_rng(seed)
-    while True:
-        order = rng.permutation(n)
-        for first in range(0, n, size):
-            yield order[first : first + size]
+    epochs = (rng.permutation(n) for _ in count())
+    return (order[first : first + size] for order in epochs for first in range(0, n, size))
 
 
 def in_batches(
@@ -123,8 +127,6 @@ def in_batches(
     Size 1 gives stochastic descent, size n batch descent, and anything between mini-batch.
     """
     inputs, targets = as_data(X, y)
-    if size < 1:
-        raise ValueError(f"A batch needs at least 1 row, not {size}.")
     stream = batches(len(targets), size, seed)
 
     def on_next_batch(w: Array) -> ArrayLike:
