@@ -1,0 +1,395 @@
+"""Wrong solutions to ps2, each with its hint, and right ones written unlike the model's."""
+
+from itertools import count
+
+import numpy as np
+
+from grader.mistakes import also_right, mistake
+
+
+@mistake("line_through", demo="lecture03.slide_the_line")
+def free_slope(x, y, x0, y0):
+    """That is the slope of the unpinned line, which turns about the means. Yours must turn
+    about the certified point, so measure x and y from there."""
+    w = np.polyfit(x, y, 1)[0]
+    return w, y0 - w * x0
+
+
+@mistake("line_through")
+def slope_from_the_origin(x, y, x0, y0):
+    """Your slope is the best one through (0, 0). Move the certified point to the origin first."""
+    w = (x @ y) / (x @ x)
+    return w, y0 - w * x0
+
+
+@mistake("line_through")
+def height_for_bias(x, y, x0, y0):
+    """The slope is right. But b is the line's height at x = 0, and y0 is its height at x0."""
+    return (x - x0) @ (y - y0) / np.sum((x - x0) ** 2), y0
+
+
+@mistake("line_through", demo="lecture03.four_lines")
+def bias_first(x, y, x0, y0):
+    """Right numbers, other order: return the slope first."""
+    w = (x - x0) @ (y - y0) / np.sum((x - x0) ** 2)
+    return y0 - w * x0, w
+
+
+@also_right("line_through")
+def with_a_solver(x, y, x0, y0):
+    (w,) = np.linalg.lstsq((x - x0).reshape(-1, 1), y - y0)[0]
+    return [w, y0 - x0 * w]
+
+
+@mistake("line_from_card")
+def mixed_divisors(n, mean_x, mean_y, mean_xy, sd_x):
+    """Your covariance divides by n, but the card's standard deviation divides by n − 1. Turn
+    both back into sums before you divide one by the other."""
+    w = (mean_xy - mean_x * mean_y) / sd_x**2
+    return w, mean_y - w * mean_x
+
+
+@mistake("line_from_card")
+def deviation_not_squared(n, mean_x, mean_y, mean_xy, sd_x):
+    """The bottom of the slope is a sum of squares, and a standard deviation is a square root."""
+    w = n * (mean_xy - mean_x * mean_y) / ((n - 1) * sd_x)
+    return w, mean_y - w * mean_x
+
+
+@mistake("line_from_card")
+def products_not_centred(n, mean_x, mean_y, mean_xy, sd_x):
+    """`mean_xy` averages raw products, but the slope needs products of distances from the means.
+    Multiply out the brackets to see what to subtract."""
+    w = n * mean_xy / ((n - 1) * sd_x**2)
+    return w, mean_y - w * mean_x
+
+
+@also_right("line_from_card")
+def two_equations(n, mean_x, mean_y, mean_xy, sd_x):
+    mean_xx = sd_x**2 * (1 - 1 / n) + mean_x**2
+    return np.linalg.solve([[mean_xx, mean_x], [mean_x, 1]], [mean_xy, mean_y])
+
+
+@mistake("weighted_line")
+def plain_means(x, y, counts):
+    """The counts belong in the two means as well. Set the derivative for b to zero, and see
+    which point the line must pass through."""
+    x, y, c = x[counts > 0], y[counts > 0], counts[counts > 0]
+    w = np.sum(c * (x - x.mean()) * (y - y.mean())) / np.sum(c * (x - x.mean()) ** 2)
+    return w, y.mean() - w * x.mean()
+
+
+@mistake("weighted_line")
+def counts_squared(x, y, counts):
+    """Your counts are being squared. `np.polyfit` multiplies each residual by its weight before
+    squaring, and so does scaling the rows yourself."""
+    seen = counts > 0
+    return tuple(np.polyfit(x[seen], y[seen], 1, w=counts[seen]))
+
+
+@mistake("weighted_line")
+def zero_times_nan(x, y, counts):
+    """Zero times NaN is still NaN. Remove the rows with a count of 0 before you add anything."""
+    mean_x, mean_y = np.average(x, weights=counts), np.average(y, weights=counts)
+    w = np.sum(counts * (x - mean_x) * (y - mean_y)) / np.sum(counts * (x - mean_x) ** 2)
+    return w, mean_y - w * mean_x
+
+
+@also_right("weighted_line")
+def one_row_per_reading(x, y, counts):
+    return np.polyfit(np.repeat(x, counts), np.repeat(y, counts), 1)
+
+
+@mistake("worst_errors", demo="lecture03.grid_search")
+def a_row_per_slope(x, y, slopes, biases):
+    """Your table is on its side. As on the map, the bias picks the row and the slope the column."""
+    return np.array([[np.abs(y - w * x - b).max() for b in biases] for w in slopes])
+
+
+@mistake("worst_errors")
+def signed_maximum(x, y, slopes, biases):
+    """A line that reads far too heavy has a large negative residual, which the maximum misses.
+    Take absolute values before the maximum."""
+    return np.array([[abs((y - w * x - b).max()) for w in slopes] for b in biases])
+
+
+@also_right("worst_errors")
+def by_broadcasting(x, y, slopes, biases):
+    w, b = np.meshgrid(slopes, biases)
+    return np.linalg.norm(w[..., None] * x + b[..., None] - y, ord=np.inf, axis=-1)
+
+
+@mistake("numerical_gradient")
+def one_sided(loss, w, h):
+    """You nudged in one direction only, which is less accurate. Compare h above with h below."""
+    return np.array([(loss(w + nudge) - loss(w)) / h for nudge in h * np.eye(len(w))])
+
+
+@mistake("numerical_gradient")
+def divides_by_h(loss, w, h):
+    """Every entry is twice too large. How far apart are the two points that you compare?"""
+    return np.array([(loss(w + nudge) - loss(w - nudge)) / h for nudge in h * np.eye(len(w))])
+
+
+@mistake("numerical_gradient")
+def integer_weights(loss, w, h):
+    """A copy of an integer array holds only integers, so your nudge was cut to a whole number.
+    Convert the weights to floats first."""
+    slopes = []
+    for j in range(len(w)):
+        up, down = w.copy(), w.copy()
+        up[j] += h
+        down[j] -= h
+        slopes.append((loss(up) - loss(down)) / (2 * h))
+    return np.array(slopes)
+
+
+@also_right("numerical_gradient")
+def three_points_an_axis(loss, w, h):
+    axes = [np.arange(len(w)) == j for j in range(len(w))]
+    return [np.gradient([loss(w + t * axis) for t in (-h, 0, h)], h)[1] for axis in axes]
+
+
+def gram(x, counts):
+    rows = np.column_stack([x, np.ones(len(x))])
+    return rows.T * counts @ rows
+
+
+@mistake("largest_rate", demo="lecture04.three_rates")
+def missing_two(x, counts):
+    """Twice too large. Differentiating a square brings out a 2, which belongs in the Hessian."""
+    return 2 / np.linalg.eigvalsh(gram(x, counts) / counts.sum()).max()
+
+
+@mistake("largest_rate")
+def sum_for_mean(x, counts):
+    """Your Hessian is that of a sum. The loss divides by the total count, so its derivatives do."""
+    return 2 / np.linalg.eigvalsh(2 * gram(x, counts)).max()
+
+
+@mistake("largest_rate", demo="lecture04.three_rates")
+def gentlest_curvature(x, counts):
+    """You used the gentlest curvature. Descent flies out across the valley, where it is sharpest.
+    `eigvalsh` lists the smallest eigenvalue first."""
+    return 2 / np.linalg.eigvalsh(2 * gram(x, counts) / counts.sum())[0]
+
+
+@mistake("largest_rate", demo="lecture04.learn_the_line")
+def slope_alone(x, counts):
+    """That is the limit when only w moves. With b moving too, you need the 2-by-2 Hessian."""
+    return 1 / np.average(x**2, weights=counts)
+
+
+@mistake("largest_rate")
+def counts_ignored(x, counts):
+    """That is the limit for the plain MSE. Here each mean in the Hessian is a weighted one."""
+    return 2 / np.linalg.eigvalsh(2 * gram(x, 1) / len(x)).max()
+
+
+@also_right("largest_rate")
+def from_a_singular_value(x, counts):
+    readings = np.repeat(x, counts)
+    return len(readings) / np.linalg.norm(np.vander(readings, 2), 2) ** 2
+
+
+def safe_rate(loss, w, g, a, share=0.5):
+    while loss(w - a * g) > loss(w) - share * a * (g @ g):
+        a /= 2
+    return a
+
+
+@mistake("backtrack")
+def one_array_many_times(loss, gradient, start, alpha, steps):
+    """Every row of your path is the last one. `w -= ...` changes one array, and the list holds
+    that same array many times. Make a new array at each step."""
+    w = start.astype(float)
+    path = [w]
+    for _ in range(steps):
+        w -= safe_rate(loss, w, gradient(w), alpha) * gradient(w)
+        path.append(w)
+    return np.array(path)
+
+
+@mistake("backtrack")
+def rate_never_recovers(loss, gradient, start, alpha, steps):
+    """Once halved, your rate stays small. Each step should begin again from `alpha`."""
+    path = [start]
+    for _ in range(steps):
+        g = gradient(path[-1])
+        alpha = safe_rate(loss, path[-1], g, alpha)
+        path.append(path[-1] - alpha * g)
+    return np.array(path)
+
+
+@mistake("backtrack", demo="lecture04.ball")
+def any_fall_will_do(loss, gradient, start, alpha, steps):
+    """You accept any step that lowers the loss, even a leap to the far wall. Insist on half of
+    the fall that the tangent promises."""
+    path = [start]
+    for _ in range(steps):
+        g = gradient(path[-1])
+        path.append(path[-1] - safe_rate(loss, path[-1], g, alpha, share=0) * g)
+    return np.array(path)
+
+
+@mistake("backtrack")
+def integer_path(loss, gradient, start, alpha, steps):
+    """Your path took its integer type from `start`, so each step was cut to whole numbers.
+    Store it as floats."""
+    path = np.tile(start, (steps + 1, 1))
+    for t in range(steps):
+        g = gradient(path[t])
+        path[t + 1] = path[t] - safe_rate(loss, path[t], g, alpha) * g
+    return path
+
+
+@also_right("backtrack")
+def first_rate_that_passes(loss, gradient, start, alpha, steps):
+    path = [list(start)]
+    for _ in range(steps):
+        w = np.array(path[-1], dtype=float)
+        g = gradient(w)
+        moves = (alpha * 0.5**k * g for k in count())
+        path.append(list(next(w - m for m in moves if loss(w) - loss(w - m) >= np.dot(m, g) / 2)))
+    return path
+
+
+def lms(x, y, order, rates):
+    w = b = 0.0
+    for i, rate in zip(order, rates, strict=True):
+        pull = 2 * rate * (y[i] - w * x[i] - b)
+        w, b = w + pull * x[i], b + pull
+    return w, b
+
+
+@mistake("decaying_sgd", demo="lecture04.which_way")
+def uphill(x, y, order, alpha, decay):
+    """The line is running away from the data. The gradient has a minus sign, and the update
+    subtracts it, so the two cancel."""
+    return lms(x, y, order, -alpha / (1 + decay * np.arange(len(order))))
+
+
+@mistake("decaying_sgd")
+def half_steps(x, y, order, alpha, decay):
+    """Your steps are half as long as they should be. The derivative of r² has a 2 in it."""
+    return lms(x, y, order, alpha / 2 / (1 + decay * np.arange(len(order))))
+
+
+@mistake("decaying_sgd", demo="lecture04.learn_the_line")
+def not_simultaneous(x, y, order, alpha, decay):
+    """Your update of b uses the new w. Work out the residual once, and use it for both."""
+    w = b = 0.0
+    for t, i in enumerate(order):
+        w += 2 * alpha / (1 + decay * t) * (y[i] - w * x[i] - b) * x[i]
+        b += 2 * alpha / (1 + decay * t) * (y[i] - w * x[i] - b)
+    return w, b
+
+
+@mistake("decaying_sgd")
+def counts_from_one(x, y, order, alpha, decay):
+    """Your rate decays one update early. The first has t = 0, and uses the whole of α."""
+    return lms(x, y, order, alpha / (1 + decay * np.arange(1, len(order) + 1)))
+
+
+@mistake("decaying_sgd", demo="lecture04.batch_sizes")
+def row_number_for_time(x, y, order, alpha, decay):
+    """Your rate depends on the row number. It should depend on how many updates came before."""
+    return lms(x, y, order, alpha / (1 + decay * order))
+
+
+@also_right("decaying_sgd")
+def as_one_vector(x, y, order, alpha, decay):
+    weights = np.zeros(2)
+    for t, (row, target) in enumerate(zip(np.vander(x, 2)[order], y[order], strict=True)):
+        weights -= alpha * 2 * (row @ weights - target) * row / (1 + t * decay)
+    return weights
+
+
+def with_look_ahead(gradient, w, alpha, beta, steps, reach):
+    v = 0
+    for _ in range(steps):
+        v = beta * v + gradient(w - reach * v)
+        w = w - alpha * v
+    return w
+
+
+@mistake("nesterov", demo="lecture04.race")
+def ordinary_momentum(gradient, start, alpha, beta, steps):
+    """That is ordinary momentum. Measure the gradient at the point ahead, not at w."""
+    return with_look_ahead(gradient, start, alpha, beta, steps, reach=0)
+
+
+@mistake("nesterov")
+def looks_behind(gradient, start, alpha, beta, steps):
+    """You are looking behind you. Our v adds up gradients, so it points uphill, and w moves
+    against it."""
+    return with_look_ahead(gradient, start, alpha, beta, steps, reach=-alpha * beta)
+
+
+@mistake("nesterov")
+def looks_too_far(gradient, start, alpha, beta, steps):
+    """You look too far ahead. The velocity moves w only after it is multiplied by α."""
+    return with_look_ahead(gradient, start, alpha, beta, steps, reach=beta)
+
+
+@also_right("nesterov")
+def from_the_last_two_points(gradient, start, alpha, beta, steps):
+    before = now = start
+    for _ in range(steps):
+        ahead = now + beta * (now - before)
+        before, now = now, ahead - alpha * gradient(ahead)
+    return now
+
+
+@mistake("calibrate", demo="lecture03.lack_of_fit")
+def a_straight_line(x_train, y_train, x_test):
+    """One straight line is too simple for this spring: plot its residuals. Try a power of x as
+    the feature."""
+    return np.polyval(np.polyfit(x_train, y_train, 1), x_test)
+
+
+@mistake("calibrate", demo="lecture03.grid_search")
+def power_from_the_notebook(x_train, y_train, x_test):
+    """The power 1.6 suits only the spring in the notebook. Try many, and keep the one that fits
+    the training data best."""
+    return np.polyval(np.polyfit(x_train**1.6, y_train, 1), x_test**1.6)
+
+
+@mistake("calibrate")
+def copies_the_notebooks_spring(x_train, y_train, x_test):
+    """The numbers in the notebook say nothing about another spring. Learn from the arguments."""
+    return 2 + 0.9 * x_test**1.6
+
+
+@mistake("calibrate", demo="lecture03.lack_of_fit")
+def trusts_every_label(x_train, y_train, x_test):
+    """Your curve has the right shape, but the masses in pounds drag it upwards. Find them by
+    their residuals, and fit again without them."""
+    return np.polyval(np.polyfit(x_train, y_train, 2), x_test)
+
+
+@also_right("calibrate")
+def trimmed_parabola(x_train, y_train, x_test):
+    keep = np.ones(len(x_train), dtype=bool)
+    for _ in range(5):
+        curve = np.polyfit(x_train[keep], y_train[keep], 2)
+        r = y_train - np.polyval(curve, x_train)
+        keep = r < 2.5 * r[keep].std()
+    return np.polyval(curve, x_test)
+
+
+@also_right("calibrate")
+def least_absolute_error(x_train, y_train, x_test):
+    trust = np.ones(len(x_train))
+    for _ in range(20):
+        curve = np.polyfit(x_train, y_train, 3, w=np.sqrt(trust))
+        trust = 1 / np.maximum(np.abs(y_train - np.polyval(curve, x_train)), 0.1)
+    return np.polyval(curve, x_test)
+
+
+@also_right("calibrate")
+def medians_of_neighbours(x_train, y_train, x_test):
+    groups = np.array_split(np.argsort(x_train), 12)
+    x, y = ([np.median(values[rows]) for rows in groups] for values in (x_train, y_train))
+    sound = y_train < 1.5 * np.interp(x_train, x, y)
+    return np.polyval(np.polyfit(x_train[sound], y_train[sound], 2), x_test)
