@@ -74,9 +74,11 @@ class Camera:
         for axis, label in enumerate(labels):
             self._draw_scale(axes, axis, label, far)
         outline = self._at(CORNERS)
-        low, high = outline.min(axis=0) - [0.27, 0.16], outline.max(axis=0) + [0.12, 0.02]
-        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
+        (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
+        axes.set(xlim=(left - 0.27, right + 0.12), ylim=(bottom - 0.16, top + 0.02), aspect="equal")
         axes.set_axis_off()
+        # Only a full draw would do this, and a view whose background is cached gets none.
+        axes.apply_aspect()
 
     def _draw_scale(self, axes: Axes, axis: int, label: str, far: Array) -> None:
         """One axis: grid lines on two walls, and numbers along an outer edge."""

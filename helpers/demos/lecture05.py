@@ -1,0 +1,307 @@
+"""Lecture 05: many features at once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+
+from helpers.arrays import Array, ArrayLike, as_data
+from helpers.datasets import load_boston
+from helpers.demos import kit
+from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, Demo, Readout
+from helpers.demos.projection import Camera
+from helpers.demos.weight_space import LineProblem, Trail, draw_landscape, mark_minimum
+from helpers.linear import least_squares, mse_gradient, mse_hessian, with_bias
+from helpers.losses import mse
+from helpers.optimize import Descent, descend
+from helpers.scaling import fit_scaler
+
+__all__ = ["collinearity", "plane", "three_systems", "with_and_without_scaling"]
+
+# Azimuth and elevation.
+VIEWS = {"from the front": (-35, 16), "from the side": (-68, 14), "from behind": (45, 14)}
+WITH_UNITS = {"crime": "crime rate per head", "rooms": "rooms per home"}
+VALUE = "value (thousand dollars)"
+
+
+def _two_features(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array, list[str]]:
+    """The data given, or else Boston's crime and rooms, and names for x₁, x₂ and y."""
+    if X is None and y is None:
+        boston = load_boston()
+        return *as_data(boston[["crim", "rm"]], boston["medv"]), ["crime", "rooms", VALUE]
+    if X is None or y is None:
+        raise ValueError("Pass both X and y, or neither.")
+    inputs, targets = as_data(X, y)
+    if inputs.shape[1] != 2:
+        raise ValueError(f"This demo draws two features, but X has {inputs.shape[1]}.")
+    if np.linalg.matrix_rank(fit_scaler(inputs).transform(inputs)) < 2 or np.ptp(targets) == 0:
+        raise ValueError("y and both features must vary, and one feature must not copy the other.")
+    names = [*getattr(X, "columns", ["x₁", "x₂"]), getattr(y, "name", None) or "y"]
+    return inputs, targets, [str(name) for name in names]
+
+
+def _padded(values: Array, share: float = 0.05) -> tuple[float, float]:
+    return values.min() - share * np.ptp(values), values.max() + share * np.ptp(values)
+
+
+def _dots(axes: Axes, colour: str, marker: str = "o", size: float = 4, **style: Any) -> Line2D:
+    """Moving points. Markers on a line are far quicker to draw than a scatter."""
+    return axes.plot([], [], marker, color=colour, ms=size, mew=0, animated=True, **style)[0]
+
+
+def _round_slider(label: str, centre: float, reach: float) -> Any:
+    """A slider about `reach` either side of `centre`, where it starts, in steps of 1, 0.1, ..."""
+    step = 10.0 ** np.floor(np.log10(reach / 20))
+    low, high, value = np.round(np.array([centre - reach, centre + reach, centre]) / step) * step
+    return kit.slider(label, low, high, value, step)
+
+
+def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """Tilt a plane through the points by hand. X has two columns."""
+    X, y, names = _two_features(X, y)
+    labels = [WITH_UNITS.get(name, name) for name in names]
+    points, design = np.column_stack([X, y]), with_bias(X)
+    best = least_squares(design, y)
+    least = mse(y, design @ best)
+    cameras = {
+        view: Camera([_padded(column) for column in points.T], *angles)
+        for view, angles in VIEWS.items()
+    }
+    figure = kit.Picture(height=4.4)
+    axes = figure.subplot_mosaic("S1;S2", width_ratios=[1.45, 1])
+    space, sides = axes["S"], [axes["1"], axes["2"]]
+    sheet = Polygon(np.zeros((3, 2)), fc=SKY, ec=BLUE, lw=1.5, alpha=0.45, animated=True, zorder=3)
+    space.add_patch(sheet)
+    # Points on the far side of the plane are drawn before it, and the others after.
+    layers = {
+        (is_above, is_behind): _dots(space, colour, marker, 4.5, zorder=2 if is_behind else 4)
+        for is_above, colour, marker in [(True, INK, "^"), (False, RED, "o")]
+        for is_behind in (True, False)
+    }
+    layers[True, False].set_label("above the plane")
+    layers[False, False].set_label("below the plane")
+    figure.legend(loc="outside upper left", ncols=2, markerscale=2, handletextpad=0)
+    errors = [_dots(side, GREY, size=3) for side in sides]
+    trends = [side.plot([], [], color=BLUE, animated=True)[0] for side in sides]
+    for side, column, label in zip(sides, X.T, labels, strict=False):
+        side.axhline(0, color=INK, linewidth=0.8)
+        side.set(xlim=_padded(column), ylim=(-np.ptp(y), np.ptp(y)))
+        side.set(xlabel=label, ylabel="residual")
+    sides[0].set_title("What is left over, and its trend")
+    centred = X - X.mean(axis=0)
+
+    def scene(view: str) -> None:
+        for artist in [*space.lines, *space.patches, *space.texts]:
+            if not artist.get_animated():
+                artist.remove()
+        cameras[view].draw_box(space, labels)
+
+    def draw(w1: float, w2: float, height: float, view: str) -> Readout:
+        camera, b = cameras[view], height - X.mean(axis=0) @ [w1, w2]
+        r = y - design @ [b, w1, w2]
+        normal = np.array([-w1, -w2, 1])
+        sheet.set_xy(camera.slice(normal, b))
+        spots, behind = camera.project(points), camera.behind(points, normal, b)
+        for (is_above, is_behind), dots in layers.items():
+            dots.set_data(*spots[((r > 0) == is_above) & (behind == is_behind)].T)
+        for dots, trend, column, offset in zip(errors, trends, X.T, centred.T, strict=True):
+            ends = np.array(_padded(column))
+            dots.set_data(column, r)
+            trend.set_data(
+                ends, r.mean() + (offset @ r) / (offset @ offset) * (ends - column.mean())
+            )
+        loss = float(np.mean(r**2))
+        model = f"{b:.4g} {w1:+.4g} × {names[0]} {w2:+.4g} × {names[1]}"
+        model = model.replace(" +", " + ").replace(" -", " − ").replace("-", "−")
+        numbers: dict[str, float | str] = {"ŷ =": model, "MSE": loss, "best possible": least}
+        if loss < 1.005 * least:
+            return Readout(numbers, "Found: within 0.5% of the best possible loss.")
+        return Readout(numbers, "Try to bring both blue trend lines onto zero.")
+
+    reach = 1.5 * np.maximum(y.std() / X.std(axis=0), np.abs(best[1:]))
+    controls = {
+        "w1": _round_slider(f"w₁ ({names[0]})", 0, reach[0]),
+        "w2": _round_slider(f"w₂ ({names[1]})", 0, reach[1]),
+        "height": _round_slider("height at the centre", y.mean(), 1.5 * y.std()),
+        "view": kit.choice("view", list(VIEWS)),
+    }
+    return Demo(figure, controls, draw, scene=scene)
+
+
+class _Bowl:
+    """The MSE over the two weights of centred features, whose best bias is always the mean of y."""
+
+    def __init__(self, X: Array, y: Array, start: Array) -> None:
+        self.X, self.y, self.start = X - X.mean(axis=0), y - y.mean(), start
+        self.best, self.hessian = least_squares(self.X, self.y), mse_hessian(self.X)
+        self.least = mse(self.y, self.X @ self.best)
+        gentle, steep = np.linalg.eigvalsh(self.hessian)
+        self.limit, self.condition = float(2 / steep), float(steep / gentle)
+
+    def loss(self, w: Array) -> Any:
+        offset = w - self.best
+        return self.least + np.sum(offset @ self.hessian * offset, axis=-1) / 2
+
+    def draw(self, axes: Axes, title: str, names: list[str]) -> None:
+        """Contours at the same scale along both axes, so that the bowl keeps its true shape."""
+        reach = 1.25 * np.abs(self.start - self.best).max()
+        middle = (2 * self.best + self.start) / 3
+        u, v = np.linspace(middle - reach, middle + reach, 200).T
+        draw_landscape(axes, u, v, self.loss(np.stack(np.meshgrid(u, v), axis=-1)))
+        mark_minimum(axes, *self.best)
+        axes.set(xlim=u[[0, -1]], ylim=v[[0, -1]], aspect="equal")
+        axes.set(xlabel=f"weight on {names[0]}", ylabel=f"weight on {names[1]}")
+        axes.set_title(f"{title}: κ = {self.condition:,.{0 if self.condition > 10 else 1}f}")
+
+
+def with_and_without_scaling(
+    gradient: Callable[..., Any] | None = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> Demo:
+    """One starting model, descending in raw and in standard units. Takes `gradient(X, y, w)`."""
+    last = 60
+    X, y, names = _two_features(X, y)
+    scaler = fit_scaler(X)
+    start = 1.6 * y.std() * np.eye(2)[scaler.std.argmax()]
+    bowls = {
+        "raw": _Bowl(X, y, start / scaler.std),
+        "standardised": _Bowl(scaler.transform(X), y, start),
+    }
+    raw, standard = bowls.values()
+    slopes = kit.Yours(gradient, mse_gradient, (raw.X, raw.y, raw.start), "gradient")
+    figure, (*maps, progress) = kit.panels(3, height=3.5)
+    trails, curves = [], []
+    styles = [(RED, "-"), (GREEN, "--")]
+    for axes, (name, bowl), (colour, dash) in zip(maps, bowls.items(), styles, strict=True):
+        bowl.draw(axes, name.capitalize(), names)
+        trails.append(Trail(axes, colour, marker="o", markersize=3, linewidth=1.2))
+        curves.append(Trail(progress, colour, linestyle=dash, label=name))
+    first_gap = raw.loss(raw.start) - raw.least
+    floor = first_gap / 1e5
+    progress.set(xlim=(-2, last + 2), ylim=(floor / 2, first_gap * 30), yscale="log")
+    progress.set(xlabel="step", ylabel="MSE − best possible", title="Still to go")
+    progress.minorticks_off()
+    progress.legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
+
+    def run(bowl: _Bowl, alpha: float) -> Descent:
+        return descend(bowl.loss, lambda w: slopes(bowl.X, bowl.y, w), bowl.start, alpha, last)
+
+    def compute(raw_rate: float, standard_rate: float) -> list[Descent]:
+        return [run(raw, raw_rate), run(standard, standard_rate)]
+
+    def draw(result: list[Descent], raw_rate: float, standard_rate: float, step: int) -> Readout:
+        numbers: dict[str, float | str] = {}
+        trouble = []
+        for (name, bowl), descent, alpha, trail, curve in zip(
+            bowls.items(), result, (raw_rate, standard_rate), trails, curves, strict=True
+        ):
+            losses = descent.losses[: step + 1]
+            trail.show(*descent.path[: step + 1].T)
+            curve.show(np.arange(len(losses)), np.maximum(losses - bowl.least, floor))
+            arrived = np.flatnonzero(losses < 1.01 * bowl.least)
+            since = f" (within 1% at step {arrived[0]})" if arrived.size else ""
+            numbers[f"MSE, {name}"] = f"{losses[-1]:.4g}{since}"
+            if losses[-1] > losses[0] or step > descent.steps:
+                cause = f"its limit is α = {bowl.limit:.3g}"
+                trouble.append(f"{name} ({cause if alpha > bowl.limit else 'check the gradient'})")
+        numbers["best possible"] = raw.least
+        if trouble:
+            return Readout(numbers, f"Diverging: {' and '.join(trouble)}.", alarm=True)
+        return Readout(numbers, "Both runs start from the same model, and the stars are one model.")
+
+    controls = {
+        "raw_rate": kit.log_slider("α, raw", raw.limit / 30, raw.limit * 1.3, raw.limit * 0.9, 60),
+        "standard_rate": kit.log_slider(
+            "α, standardised", standard.limit / 30, standard.limit * 1.3, standard.limit / 4, 60
+        ),
+        "step": kit.player(last, interval=160),
+    }
+    return Demo(figure, controls, draw, compute, caption=slopes.note)
+
+
+def three_systems() -> kit.Picture:
+    """One, two and three equations in two unknown weights. Each equation is a line."""
+    X, y = np.array([[1.0, 2], [2, -1], [1, -3]]), np.array([5.0, 5, -6])
+    titles = ["1 equation: many solutions", "2 equations: one solution", "3 equations: none"]
+    answers = ["shortest", "exact", "least squares"]
+    figure, panels = kit.panels(3, height=3.3)
+    w1 = np.array([-1.0, 6.0])
+    for n, (axes, title, answer) in enumerate(zip(panels, titles, answers, strict=True), start=1):
+        for (a, b), target, colour in zip(X[:n], y, [BLUE, ORANGE, GREEN], strict=False):
+            axes.plot(w1, (target - a * w1) / b, color=colour)
+        w = least_squares(X[:n], y[:n])
+        mark_minimum(axes, *w)
+        arrow = {"arrowstyle": "-", "color": GREY, "shrinkB": 8}
+        axes.annotate(answer, (w[0], w[1]), (1.3, 4.3), ha="center", arrowprops=arrow)
+        axes.set(xlim=w1, ylim=(-1, 5), aspect="equal", title=title)
+        axes.set(xlabel="weight $w_1$", ylabel="weight $w_2$")
+    panels[0].plot(*np.outer(least_squares(X[:1], y[:1]), [0, 1]), ":o", color=GREY, markevery=[0])
+    panels[0].text(0.2, -0.4, "origin")
+    return figure
+
+
+def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """A feature and a simulated near copy of it, fitted to 30 random samples of the rows."""
+    fits = 30
+    if x is None and y is None:
+        boston = load_boston()
+        x, y = boston["rm"].rename("rooms"), boston["medv"].rename(VALUE)
+    problem = LineProblem(x, y)
+    x, y, name, slope = problem.x, problem.y, problem.labels[0], problem.best[0]
+    rng = np.random.default_rng(5)
+    wobble = x.std() * rng.standard_normal(len(x))
+    samples = rng.integers(len(x), size=(fits, 300))
+
+    figure, (features, weights, data) = kit.panels(3, height=3.6)
+    features.set(xlim=_padded(x), ylim=_padded(x), title="The two features")
+    features.set(xlabel=name, ylabel="recount (simulated)")
+    span = 4 * (y.std() or 1.0) / x.std() * np.array([-1, 1])
+    weights.plot(slope / 2 + span, slope / 2 - span, ":", color=GREY, linewidth=1.4)
+    weights.axhline(0, color=GREY, linewidth=0.6)
+    weights.axvline(0, color=GREY, linewidth=0.6)
+    weights.set(xlim=slope / 2 + span, ylim=slope / 2 + span, title=f"Weights of {fits} fits")
+    weights.set(xlabel=f"$w_1$, on {name}", ylabel="$w_2$, on the recount")
+    data.plot(x, y, "o", color=GREY, markersize=3, markeredgewidth=0, alpha=0.6)
+    data.set(xlim=_padded(x), ylim=_padded(y, 0.15), xlabel=name, ylabel=problem.labels[1])
+    data.set_title("Their predictions,\nwhere the two counts agree")
+    pairs, cloud = _dots(features, INK, size=3), _dots(weights, RED, size=7, alpha=0.7)
+    (lines,) = data.plot([], [], color=RED, linewidth=0.7, alpha=0.6, animated=True)
+    ends = np.array([*_padded(x), np.nan])
+
+    def compute(noise: float, size: int, drop: bool) -> tuple[Array, Array]:
+        recount = x + noise / 100 * wobble
+        # A column of zeros gets a weight of zero, which is the same as leaving it out.
+        X = with_bias(np.column_stack([x, 0 * recount if drop else recount]))
+        return recount, np.array([least_squares(X[rows], y[rows]) for rows in samples[:, :size]])
+
+    def draw(result: tuple[Array, Array], noise: float, drop: bool) -> Readout:
+        recount, (b, w1, w2) = result[0], result[1].T
+        pairs.set_data(x, recount)
+        cloud.set_data(w1, w2)
+        lines.set_data(np.tile(ends, fits), (b[:, None] + np.outer(w1 + w2, ends)).ravel())
+        numbers = {"correlation": f"{np.corrcoef(x, recount)[0, 1]:.4f}"} | {
+            label: f"{w.mean():.1f} ± {w.std():.1f}".replace("-", "−")
+            for label, w in [("w₁", w1), ("w₂", w2), ("w₁ + w₂", w1 + w2)]
+        }
+        if drop:
+            return Readout(numbers, "One feature, one weight: there is nothing to trade.")
+        if noise == 0:
+            note = "XᵀX is singular: every split of the sum ties. These are the shortest solutions."
+            return Readout(numbers, note, alarm=True)
+        lost = np.sum(np.maximum(np.abs(w1 - slope / 2), np.abs(w2 - slope / 2)) > span[1])
+        outside = f" Off the chart: {lost} of {fits}." if lost else ""
+        return Readout(numbers, f"Mean ± standard deviation over the fits.{outside}")
+
+    noise = kit.log_slider("recount's error (% of spread)", 1, 100, 100, per_decade=10)
+    noise.options = [("0", 0.0), *noise.options]
+    noise.value = 100
+    controls = {
+        "noise": noise,
+        "size": kit.int_slider("rows in each sample", 20, 300, 100, 10),
+        "drop": kit.toggle("drop the recount"),
+    }
+    return Demo(figure, controls, draw, compute)

@@ -1,0 +1,320 @@
+"""Wrong solutions to ps3, each with its hint, and right ones written unlike the model's."""
+
+import numpy as np
+import pandas as pd
+
+from grader.mistakes import also_right, mistake
+from helpers.datasets import load_boston
+from helpers.linear import least_squares, with_bias
+
+
+def flags(homes, districts):
+    return [homes["district"] == district for district in districts]
+
+
+@mistake("design_matrix")
+def no_ones_column(homes, numeric, districts):
+    """One column is missing. Which feature does the bias multiply?"""
+    return np.column_stack([homes[numeric], *flags(homes, districts[1:])])
+
+
+@mistake("design_matrix")
+def ones_last(homes, numeric, districts):
+    """The right columns are in the wrong order. The ones come first."""
+    return np.column_stack([homes[numeric], *flags(homes, districts[1:]), np.ones(len(homes))])
+
+
+@mistake("design_matrix", demo="lecture05.collinearity")
+def baseline_kept(homes, numeric, districts):
+    """There is one column too many. The first district is the baseline, and gets none."""
+    return with_bias(np.column_stack([homes[numeric], *flags(homes, districts)]))
+
+
+@mistake("design_matrix")
+def districts_from_the_table(homes, numeric, districts):
+    """Your indicators come from the districts that happen to be in this table. Follow the list
+    `districts`, so that every table gets the same columns in the same order."""
+    dummies = pd.get_dummies(homes["district"], drop_first=True)
+    return with_bias(np.column_stack([homes[numeric], dummies]))
+
+
+@also_right("design_matrix")
+def row_by_row(homes, numeric, districts):
+    return [
+        [1] + [home[name] for name in numeric] + [int(home["district"] == d) for d in districts[1:]]
+        for home in homes.to_dict("records")
+    ]
+
+
+def trace(X, y, w, order, move):
+    path = [w]
+    for i in order:
+        path.append(path[-1] + move(y[i] - X[i] @ path[-1]) * X[i])
+    return np.array(path)
+
+
+@mistake("lms_trace")
+def missing_two(X, y, w, alpha, order, cap):
+    """Each update is half the size that it should be. The derivative of r² brings a 2."""
+    return trace(X, y, w, order, lambda r: alpha * np.clip(r, -cap, cap))
+
+
+@mistake("lms_trace")
+def start_left_out(X, y, w, alpha, order, cap):
+    """The trace is one row short. Row 0 holds the weights before any update."""
+    return trace(X, y, w, order, lambda r: 2 * alpha * np.clip(r, -cap, cap))[1:]
+
+
+@mistake("lms_trace")
+def capped_above_only(X, y, w, alpha, order, cap):
+    """A large negative residual got through. The cap applies in both directions."""
+    return trace(X, y, w, order, lambda r: 2 * alpha * min(r, cap))
+
+
+@mistake("lms_trace")
+def one_array_many_times(X, y, w, alpha, order, cap):
+    """Every row shows the final weights. `+=` changes an array in place, so your list holds the
+    same array many times. Make a new one at each update."""
+    w = w.astype(float)
+    path = [w]
+    for i in order:
+        w += 2 * alpha * np.clip(y[i] - X[i] @ w, -cap, cap) * X[i]
+        path.append(w)
+    return np.array(path)
+
+
+@mistake("lms_trace")
+def residuals_from_the_start(X, y, w, alpha, order, cap):
+    """Your residuals all come from the starting weights. Each sale meets the latest ones."""
+    steps = 2 * alpha * np.clip(y - X @ w, -cap, cap)[order, None] * X[order]
+    return np.vstack([w, w + np.cumsum(steps, axis=0)])
+
+
+@also_right("lms_trace")
+def with_lists(X, y, w, alpha, order, cap):
+    rows = [list(w)]
+    for i in order:
+        error = sum(a * b for a, b in zip(rows[-1], X[i], strict=True)) - y[i]
+        error = max(-cap, min(cap, error))
+        rows.append([a - 2 * alpha * error * b for a, b in zip(rows[-1], X[i], strict=True)])
+    return rows
+
+
+def iqr(X, axis=0):
+    return np.percentile(X, 75, axis=axis) - np.percentile(X, 25, axis=axis)
+
+
+def safe_spread(X):
+    return np.select([iqr(X) > 0, np.ptp(X, axis=0) > 0], [iqr(X), np.ptp(X, axis=0)], 1)
+
+
+@mistake("robust_scale")
+def new_rows_scale_themselves(X_train, X_new):
+    """You measured the new rows. The centre and the spread come from the training rows alone."""
+    return (X_new - np.median(X_new, axis=0)) / safe_spread(X_new)
+
+
+@mistake("robust_scale")
+def new_rows_leak_in(X_train, X_new):
+    """You pooled the two tables, so the new rows leak into the statistics. Measure only the
+    training rows."""
+    both = np.vstack([X_train, X_new])
+    return (X_new - np.median(both, axis=0)) / safe_spread(both)
+
+
+@mistake("robust_scale", demo="lecture05.with_and_without_scaling")
+def no_axis(X_train, X_new):
+    """You found one median and one spread for the whole table. Each column needs its own."""
+    return (X_new - np.median(X_train)) / iqr(X_train, axis=None)
+
+
+@mistake("robust_scale")
+def divides_by_zero(X_train, X_new):
+    """A column has an IQR of 0, and you divided by it. Use the two fallbacks."""
+    return (X_new - np.median(X_train, axis=0)) / iqr(X_train)
+
+
+@mistake("robust_scale")
+def range_skipped(X_train, X_new):
+    """Where the IQR is 0 you went straight to 1. Try the column's range first."""
+    return (X_new - np.median(X_train, axis=0)) / np.where(iqr(X_train) > 0, iqr(X_train), 1)
+
+
+@also_right("robust_scale")
+def with_describe(X_train, X_new):
+    columns = {
+        j: (X_new[:, j] - s["50%"]) / (s["75%"] - s["25%"] or s["max"] - s["min"] or 1)
+        for j, s in pd.DataFrame(X_train).describe().items()
+    }
+    return pd.DataFrame(columns)
+
+
+@mistake("raw_weights")
+def bias_unchanged(v, centre, spread, y_centre, y_spread):
+    """The slopes are right, but the bias is not. Multiplying out (x − centre) leaves a constant
+    behind for every feature."""
+    return np.r_[y_centre + y_spread * v[0], y_spread * v[1:] / spread]
+
+
+@mistake("raw_weights")
+def times_the_spread(v, centre, spread, y_centre, y_spread):
+    """You multiplied by the features' spreads. If a whole spread is worth v, what is one raw
+    unit worth?"""
+    slopes = y_spread * v[1:] * spread
+    return np.r_[y_centre + y_spread * v[0] - slopes @ centre, slopes]
+
+
+@mistake("raw_weights")
+def target_still_scaled(v, centre, spread, y_centre, y_spread):
+    """These weights still predict the scaled price. Undo the scaling of y as well."""
+    return np.r_[v[0] - (v[1:] / spread) @ centre, v[1:] / spread]
+
+
+@also_right("raw_weights")
+def by_probing_the_model(v, centre, spread, y_centre, y_spread):
+    def price(x):
+        return y_centre + y_spread * (v[0] + v[1:] @ ((x - centre) / spread))
+
+    at_zero = price(np.zeros(len(centre)))
+    return [at_zero] + [price(unit) - at_zero for unit in np.eye(len(centre))]
+
+
+@mistake("weighted_equations")
+def counts_ignored(X, y, counts):
+    """Those are the ordinary normal equations. Each row's term needs its count."""
+    return X.T @ X, X.T @ y
+
+
+@mistake("weighted_equations")
+def counts_squared(X, y, counts):
+    """You put the counts on both factors of each product, which squares them. Use them once."""
+    weighted = X.T * counts
+    return weighted @ weighted.T, weighted @ (y.T * counts).T
+
+
+@mistake("weighted_equations")
+def star_for_at(X, y, counts):
+    """`*` multiplies entry by entry. The sum over rows needs the matrix product, `@`."""
+    return X.T * counts * X, X.T * counts * y
+
+
+@mistake("weighted_equations")
+def counts_along_the_outputs(X, y, counts):
+    """With several outputs, `counts * y` lines the counts up with the columns of y. They belong
+    to its rows."""
+    return (X.T * counts) @ X, X.T @ (counts * y)
+
+
+@also_right("weighted_equations")
+def by_repeating_rows(X, y, counts):
+    X, y = np.repeat(X, counts, axis=0), np.repeat(y, counts, axis=0)
+    return X.T @ X, X.T @ y
+
+
+@mistake("pooled_fit")
+def offices_count_equally(reports):
+    """You added the offices' means as they stand, so a small office counts as much as a large
+    one. Turn each mean back into a total first."""
+    return np.linalg.solve(sum(G for _, G, _ in reports), sum(h for _, _, h in reports))
+
+
+@mistake("pooled_fit")
+def average_of_the_fits(reports):
+    """You averaged each office's own weights, and that is not the fit to all the sales. Combine
+    the equations, and solve once."""
+    fits = [np.linalg.lstsq(G, h)[0] for _, G, h in reports]
+    return np.average(fits, axis=0, weights=[n for n, _, _ in reports])
+
+
+@mistake("pooled_fit")
+def inverse_times_entrywise(reports):
+    """You got a matrix, as `*` multiplies entry by entry. Better still, use no inverse: solve."""
+    A, c = sum(n * G for n, G, _ in reports), sum(n * h for n, _, h in reports)
+    return np.linalg.inv(A) * c
+
+
+@also_right("pooled_fit")
+def with_averages(reports):
+    sizes, grams, moments = zip(*reports, strict=True)
+    G, h = (np.average(part, axis=0, weights=sizes) for part in (grams, moments))
+    return np.linalg.pinv(G) @ h
+
+
+@mistake("smallest_change", demo="lecture05.three_systems")
+def shortest_weights(X, y, w_old):
+    """Those weights are the closest to zero, not to `w_old`. It is the change that must be
+    short. Which equations must the change satisfy?"""
+    return least_squares(X, y)
+
+
+@mistake("smallest_change")
+def change_alone(X, y, w_old):
+    """That is the change. Return the weights that it leads to."""
+    return least_squares(X, y - X @ w_old)
+
+
+@mistake("smallest_change", demo="lecture05.collinearity")
+def inverts_a_singular_matrix(X, y, w_old):
+    """With too few sales, or sales that repeat each other, the matrix is singular and has no
+    inverse. Use a least-squares solver that returns the minimum-norm solution."""
+    return w_old + X.T @ np.linalg.inv(X @ X.T) @ (y - X @ w_old)
+
+
+@also_right("smallest_change")
+def with_the_pseudoinverse(X, y, w_old):
+    pseudo = np.linalg.pinv(X)
+    return pseudo @ y + (np.eye(len(w_old)) - pseudo @ X) @ w_old
+
+
+def fit_on(features, X_train, y_train, X_test):
+    train, test = (with_bias(features(X.fillna(X_train.mean()))) for X in (X_train, X_test))
+    return test @ least_squares(train, y_train)
+
+
+@mistake("value_tracts", demo="lecture05.plane")
+def crime_and_rooms_only(X_train, y_train, X_test):
+    """Crime and rooms are not enough. Let the model see the other columns."""
+    return fit_on(lambda X: X[["crim", "rm"]], X_train, y_train, X_test)
+
+
+@mistake("value_tracts")
+def blanks_left_in(X_train, y_train, X_test):
+    """A blank in a row makes its prediction NaN. Fill the blanks in both tables, with values
+    learnt from the training rows."""
+    w = least_squares(with_bias(X_train.fillna(X_train.mean())), y_train)
+    return w[0] + X_test.to_numpy() @ w[1:]
+
+
+@mistake("value_tracts")
+def straight_features_only(X_train, y_train, X_test):
+    """That is the best flat fit to the raw columns, but the picture shows curves. Add a column
+    that bends the same way."""
+    return fit_on(lambda X: X, X_train, y_train, X_test)
+
+
+@mistake("value_tracts")
+def looks_up_the_bundled_table(X_train, y_train, X_test):
+    """The hidden tracts have new values, which are in no table. Learn them from the features."""
+    known = load_boston().groupby("crim")["medv"].mean()
+    return fit_on(lambda X: X["crim"].map(known), X_train, y_train, X_test)
+
+
+@also_right("value_tracts")
+def with_squares(X_train, y_train, X_test):
+    return fit_on(lambda X: np.c_[X, X[["rm", "lstat"]] ** 2], X_train, y_train, X_test)
+
+
+@also_right("value_tracts")
+def one_logarithm_and_complete_columns(X_train, y_train, X_test):
+    def features(X):
+        return np.c_[X.drop(columns=["age", "tax"]), np.log(X["lstat"])]
+
+    return fit_on(features, X_train, y_train, X_test)
+
+
+@also_right("value_tracts")
+def on_a_log_scale(X_train, y_train, X_test):
+    def features(X):
+        return np.c_[X, np.log(X[["crim", "dis", "lstat"]])]
+
+    return np.exp(fit_on(features, X_train, np.log(y_train), X_test))
