@@ -1,0 +1,339 @@
+"""Lecture 10: logistic regression, from a score to a decision."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import LinearSegmentedColormap
+
+from helpers import datasets, metrics
+from helpers.arrays import Array, ArrayLike, as_matrix, as_vector
+from helpers.demos import kit
+from helpers.demos.classes import Boundary, half_plane, scatter_classes
+from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
+from helpers.demos.weight_space import Trail
+from helpers.labels import as_two_classes
+from helpers.linear import fit_line, with_bias
+from helpers.logistic import Logistic, fit_logistic, log_loss, sigmoid
+from helpers.optimize import descend
+from helpers.scaling import fit_scaler
+from helpers.selection import split
+
+__all__ = [
+    "learn_the_boundary",
+    "move_the_threshold",
+    "read_a_digit",
+    "runaway_weights",
+    "separable_or_not",
+    "shape_the_sigmoid",
+    "two_losses",
+    "why_not_a_line",
+]
+
+# Each is (b, w₁, w₂), for standardised inputs.
+STARTS = {"unsure and wrong": (0, -1, 0.5), "sure and wrong": (0, -8, -8)}
+VOTES = LinearSegmentedColormap.from_list("votes", [BLUE, "white", ORANGE])
+
+
+def _given(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Any, Any] | None:
+    if (X is None) != (y is None):
+        raise ValueError("Pass both the inputs and their labels, or neither.")
+    return None if X is None else (X, y)
+
+
+def _biopsies(*columns: str) -> tuple[Any, Any]:
+    biopsies = datasets.load_breast_cancer()
+    return biopsies[list(columns)], biopsies["diagnosis"]
+
+
+def _draw_outcomes(axes: Axes, X: Any, y: Any) -> tuple[Array, Array]:
+    """One feature against its 0/1 label, jittered so that a crowd of points looks like one."""
+    x, _, index = as_two_classes(X, y)
+    jitter = np.random.default_rng(0).uniform(-0.04, 0.04, len(index))
+    points = np.column_stack([x, index + jitter])
+    scatter_classes(axes, points, y, [getattr(X, "columns", "x")[0], "probability of class 1"])
+    return x[:, 0], index.astype(float)
+
+
+def _draw_standardised(axes: Axes, X: Any, y: Any) -> tuple[Array, np.ndarray]:
+    inputs, _, index = as_two_classes(X, y)
+    inputs = fit_scaler(inputs).transform(inputs)
+    columns = getattr(X, "columns", ["$x_1$", "$x_2$"])
+    scatter_classes(axes, inputs, y, [f"{name} (standardised)" for name in columns])
+    return inputs, index
+
+
+def separable_or_not() -> kit.Picture:
+    """Three simulated data sets, of which a line can split only the first."""
+    figure, panels = kit.panels(3, height=3.4)
+    cases = [
+        ("blobs", 0.25, "Separable"),
+        ("blobs", 0.6, "Overlapping"),
+        ("xor", 0.2, "Not linear"),
+    ]
+    for axes, (shape, noise, title) in zip(panels, cases, strict=True):
+        points = datasets.simulate_shape(shape, n=80, noise=noise)
+        X, y = points[["x1", "x2"]], points["label"]
+        scatter_classes(axes, X, y, ["$x_1$", "$x_2$"], ["class 0", "class 1"])
+        axes.set_title(f"{title} (simulated)", pad=24)
+        if shape == "blobs":
+            model = fit_logistic(X, y, lam=0.001)
+            Boundary(axes, animated=False).show(model.w, model.b)
+    return figure
+
+
+def why_not_a_line() -> kit.Picture:
+    """Least squares on 0/1 labels."""
+    figure, (axes,) = kit.panels(height=3.5)
+    x, y = _draw_outcomes(axes, *_biopsies("mean radius"))
+    ends = np.array([x.min(), x.max()])
+    axes.plot(ends, fit_line(x, y).predict(ends), color=INK)
+    for low, high, words in [(-0.5, 0, "less than impossible"), (1, 1.9, "more than certain")]:
+        axes.axhspan(low, high, color=GREY, alpha=0.13, linewidth=0)
+        axes.text(17.5, (low + high) / 2, words, ha="center", va="center")
+    axes.set(ylim=(-0.5, 1.9), xlabel="mean radius (image units)", ylabel="label, and prediction")
+    return figure
+
+
+def shape_the_sigmoid(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """Fit p = σ(wx + b) by hand. The sliders suit an x that is centred, and spread over a few."""
+    figure, (axes,) = kit.panels(height=3.6)
+    given = _given(x, y)
+    inputs, labels = given or _biopsies("mean radius")
+    feature, outcome = _draw_outcomes(axes, inputs if given else inputs - 14, labels)
+    if not given:
+        axes.set(xlabel="$x$ = mean radius − 14 (image units)", ylabel="probability of malignant")
+    axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1.4)
+    grid = np.linspace(*axes.get_xlim(), 300)
+    (curve,) = axes.plot([], [], color=INK, linewidth=3, animated=True)
+    (cut,) = axes.plot([], [], "--", color=RED, linewidth=1.6, animated=True)
+
+    def draw(w: float, b: float) -> Readout:
+        curve.set_data(grid, sigmoid(w * grid + b))
+        cut.set_data(*(([-b / w] * 2, [-1, 2]) if w else ([], [])))
+        z = w * feature + b
+        numbers: dict[str, float | str] = {
+            "boundary at x =": round(-b / w, 2) + 0.0 if w else "none",
+            "odds per unit of x": f"× {np.exp(w):.2f}",
+            "accuracy": f"{np.mean((z >= 0) == outcome):.1%}",
+            "log loss": f"{log_loss(outcome, z):.3f}",
+        }
+        flat = "With w = 0, every example gets the same probability."
+        return Readout(numbers, "The dashed line marks p = 0.5." if w else flat)
+
+    controls = {
+        "w": kit.slider("weight w", -2, 5, 0.3, 0.1),
+        "b": kit.slider("bias b", -5, 5, 0, 0.1),
+    }
+    return Demo(figure, controls, draw)
+
+
+def two_losses() -> kit.Picture:
+    """What each loss charges a positive example, and how hard it pulls on the score."""
+    figure, (cost, pull) = kit.panels(2, height=3.2)
+    z = np.linspace(-6, 6, 200)
+    p = sigmoid(z)
+    for name, loss, slope, colour, dash in [
+        ("log loss", -np.log(p), 1 - p, GREEN, "-"),
+        ("squared loss", (1 - p) ** 2, 2 * p * (1 - p) ** 2, PINK, "--"),
+    ]:
+        cost.plot(z, loss, dash, color=colour, label=name, linewidth=3)
+        pull.plot(z, slope, dash, color=colour, linewidth=3)
+    cost.legend()
+    cost.set(title="The price, when $y = 1$", ylabel="loss")
+    pull.set(title="The pull towards a higher score", ylabel="size of the slope")
+    for axes in (cost, pull):
+        axes.set_xlabel("← sure and wrong      score $z$      sure and right →")
+    return figure
+
+
+def _squared_gradient(X: Array, y: Array, w: Array) -> Array:
+    p = sigmoid(X @ w)
+    return X.T @ (2 * (p - y) * p * (1 - p)) / len(y)
+
+
+def learn_the_boundary(
+    gradient: Callable[..., Any] | None = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> Demo:
+    """Descent moves a boundary. In `gradient(X, y, w)`, X starts with a column of ones."""
+    last = 60
+    figure, (plane, progress) = kit.panels(2, height=4, widths=[3, 2])
+    data = _given(X, y) or _biopsies("mean radius", "mean texture")
+    inputs, index = _draw_standardised(plane, *data)
+    design, labels, sign = with_bias(inputs), index.astype(float), 2 * index - 1
+
+    # The labels were checked once above, and checking them on every step would be felt.
+    def course_gradient(X: Array, y: Array, w: Array) -> Array:
+        return X.T @ (sigmoid(X @ w) - y) / len(y)
+
+    def mean_log_loss(w: Array) -> float:
+        return float(np.logaddexp(0, -sign * (design @ w)).mean())
+
+    yours = kit.Yours(gradient, course_gradient, (design, labels, np.ones(3)), "gradient")
+    slopes: dict[str, Callable[..., Array]] = {"log loss": yours, "squared loss": _squared_gradient}
+    boundary, curve = Boundary(plane), Trail(progress, RED)
+    progress.set(xlim=(-2, last + 2), ylim=(0, 103), xlabel="step", ylabel="wrong side (%)")
+    progress.grid(axis="y", alpha=0.3)
+
+    def compute(loss: str, start: str, alpha: float) -> tuple[Array, Array]:
+        path = descend(
+            mean_log_loss, lambda w: slopes[loss](design, labels, w), STARTS[start], alpha, last
+        ).path
+        return path, np.mean((path @ design.T >= 0) != labels, axis=1)
+
+    def draw(result: tuple[Array, Array], step: int) -> Readout:
+        path, wrong = (part[: step + 1] for part in result)
+        b, *w = path[-1]
+        boundary.show(w, b)
+        curve.show(np.arange(len(wrong)), 100 * wrong)
+        loss = mean_log_loss(path[-1])
+        numbers = {"w₁": w[0], "w₂": w[1], "b": b, "log loss": loss, "wrong": f"{wrong[-1]:.1%}"}
+        if loss > 1.1 * mean_log_loss(path[0]) or step >= len(path):
+            return Readout(numbers, "The log loss is higher than at the start.", alarm=True)
+        if step == last and wrong[-1] > 0.5:
+            return Readout(numbers, "Out of steps, and most points are still wrong.", alarm=True)
+        return Readout(numbers, "Each side is tinted like the class that is predicted there.")
+
+    controls = {
+        "loss": kit.choice("train on", list(slopes)),
+        "start": kit.choice("start", list(STARTS)),
+        "alpha": kit.log_slider("rate α", 0.1, 50, 0.5),
+        "step": kit.player(last, interval=160),
+    }
+    return Demo(figure, controls, draw, compute, caption=yours.note)
+
+
+def _held_out_biopsies() -> tuple[Array, Any]:
+    X, y = _biopsies("mean radius", "mean texture")
+    train, held = split(len(y), 0.3, seed=0)
+    return fit_logistic(X.iloc[train], y.iloc[train]).probabilities(X.iloc[held]), y.iloc[held]
+
+
+def move_the_threshold(p: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """A confusion matrix with every example in view. `p` holds the predicted probabilities."""
+    chances, labels = _given(p, y) or _held_out_biopsies()
+    _, classes, actual = as_two_classes(chances, labels)
+    chances = as_vector(chances, "p")
+    if chances.min() < 0 or chances.max() > 1:
+        raise ValueError("p must hold probabilities, from 0 to 1. Pass scores through sigmoid.")
+    figure, (strip, trade) = kit.panels(2, widths=[3, 2])
+    heights = actual + np.random.default_rng(0).uniform(-0.22, 0.3, len(actual))
+    points = np.column_stack([chances, heights])
+    scatter_classes(strip, points, labels, [f"predicted probability of {classes[1]}", "truth"])
+    strip.set(xlim=(-0.03, 1.03), ylim=(1.45, -0.5), yticks=[0, 1])
+    strip.axhline(0.5, color=GREY, linewidth=1)
+    for row, (left, right) in enumerate([("TN", "FP"), ("FN", "TP")]):
+        strip.text(-0.02, row - 0.33, f"← {left}", fontweight="bold")
+        strip.text(1.02, row - 0.33, f"{right} →", fontweight="bold", ha="right")
+    boundary = Boundary(strip)
+
+    cuts = np.linspace(0, 1, 101)
+    reached = cuts[cuts <= chances.max()]
+    for metric, at, colour, dash in [
+        (metrics.precision, reached, GREEN, "-"),
+        (metrics.recall, cuts, PINK, "--"),
+    ]:
+        values = [metric(actual, chances >= cut) for cut in at]
+        trade.plot(at, values, dash, color=colour, label=metric.__name__)
+    trade.set(xlim=(-0.03, 1.03), ylim=(0, 1.04), xlabel="threshold", ylabel="share")
+    trade.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+    (marker,) = trade.plot([], [], color=INK, animated=True)
+
+    def draw(threshold: float) -> Readout:
+        boundary.show([1, 0], -threshold)
+        marker.set_data([threshold] * 2, [0, 1.04])
+        (tn, fp), (fn, tp) = metrics.confusion_matrix(actual, chances >= threshold).tolist()
+        numbers = {"TN": tn, "FP": fp, "FN": fn, "TP": tp}
+        numbers["accuracy"] = f"{(tn + tp) / len(actual):.1%}"
+        numbers["precision"] = f"{tp / (tp + fp):.1%}" if tp + fp else "undefined"
+        numbers["recall"] = f"{tp / (tp + fn):.1%}"
+        if not tp + fp:
+            return Readout(numbers, "Nothing is called positive, so precision is 0/0.", alarm=True)
+        return Readout(numbers, f"Everything to the right of the line is called {classes[1]}.")
+
+    return Demo(figure, {"threshold": kit.slider("threshold", 0, 1, 0.5, 0.01)}, draw)
+
+
+def _tiles(axes: Axes, values: Array, title: str, **style: Any) -> QuadMesh:
+    axes.set(title=title, xticks=[], yticks=[], aspect="equal", xlim=(0, 8), ylim=(8, 0))
+    axes.spines[:].set(visible=True, color=GREY)
+    return axes.pcolormesh(values.reshape(8, 8), **style)
+
+
+def read_a_digit(
+    pixels: ArrayLike | None = None, y: ArrayLike | None = None, model: Logistic | None = None
+) -> Demo:
+    """Each inked pixel casts its weight as a vote. `pixels` has 64 zeros and ones a row."""
+    if not (given := _given(pixels, y)):
+        digits = datasets.load_digits().query("digit in [3, 8]")
+        given = digits.drop(columns="digit") >= 8, digits["digit"]
+    images, labels = as_matrix(given[0], "pixels"), np.asarray(given[1])
+    if images.shape[1] != 64 or labels.shape != (len(images),):
+        raise ValueError("pixels needs 64 columns, and y a label for each of its rows.")
+    fit = model or fit_logistic(images, labels, lam=0.01)
+    scores, reach = fit.scores(images), np.abs(fit.w).max()
+    order, (first, second) = np.argsort(scores), fit.classes
+
+    figure, (left, middle, right) = kit.panels(3, height=3.1)
+    votes = {"cmap": VOTES, "vmin": -reach, "vmax": reach}
+    ink = _tiles(left, fit.w, "Pixels $x$", cmap="Greys", vmin=0, vmax=1.2, animated=True)
+    weights = _tiles(middle, fit.w, "Weights $w$", **votes)
+    cast = _tiles(right, fit.w, "Votes cast, $w_j x_j$", animated=True, **votes)
+    figure.colorbar(weights, ax=right, label=f"← for {first}      weight      for {second} →")
+    for j in np.flatnonzero(np.abs(fit.w) > reach / 4):
+        sign = "+" if fit.w[j] > 0 else "−"
+        middle.text(j % 8 + 0.5, j // 8 + 0.5, sign, ha="center", va="center")
+
+    def draw(rank: int) -> Readout:
+        i = order[rank - 1]
+        ink.set_array(images[i].reshape(8, 8))
+        cast.set_array((images[i] * fit.w).reshape(8, 8))
+        numbers = {"votes": scores[i] - fit.b, "+ bias": fit.b, "= score": scores[i]}
+        numbers[f"probability of {second}"] = f"{sigmoid(scores[i]):.3f}"
+        guess = second if scores[i] >= 0 else first
+        note = f"The model reads {guess}, and the label is {labels[i]}."
+        return Readout(numbers, note, alarm=bool(guess != labels[i]))
+
+    return Demo(figure, {"rank": kit.int_slider("image, by score", 1, len(images), 1)}, draw)
+
+
+def runaway_weights(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """On separable data, only the penalty keeps the weights finite."""
+    if not (given := _given(X, y)):
+        birds = datasets.load_penguins().query("species != 'Chinstrap'")
+        names = {"flipper_length_mm": "flipper length", "bill_depth_mm": "bill depth"}
+        given = birds[list(names)].rename(columns=names), birds["species"]
+    figure, (plane, growth) = kit.panels(2, height=4, widths=[3, 2])
+    inputs, index = _draw_standardised(plane, *given)
+    boundary = Boundary(plane)
+    edges = [plane.plot([], [], "--", color=INK, linewidth=1.2, animated=True)[0] for _ in "lr"]
+    lams = np.geomspace(1e-8, 1, 17)
+    lengths = [np.linalg.norm(fit_logistic(inputs, index, lam).w) for lam in lams]
+    growth.plot(lams, lengths, color=GREY)
+    growth.set(xscale="log", xlabel="penalty λ", ylabel="length of the weights, ‖w‖")
+    growth.minorticks_off()
+    dot = Trail(growth, RED)
+
+    def compute(lam: float) -> Logistic:
+        return fit_logistic(inputs, index, lam)
+
+    def draw(result: Logistic, lam: float) -> Readout:
+        boundary.show(result.w, result.b)
+        for edge, log_odds in zip(edges, np.log([1 / 9, 9]), strict=True):
+            edge.set_data(*half_plane(plane, result.w, result.b - log_odds)[1].T)
+        length, z = float(np.linalg.norm(result.w)), result.scores(inputs)
+        dot.show(np.array([lam]), np.array([length]))
+        numbers: dict[str, float | str] = {
+            "‖w‖": length,
+            "log loss": log_loss(index, z),
+            "accuracy": f"{np.mean((z >= 0) == index):.1%}",
+            "in doubt": int(np.sum(np.abs(z) < np.log(9))),
+        }
+        return Readout(numbers, "In doubt: between the dashed lines, where p is from 0.1 to 0.9.")
+
+    controls = {"lam": kit.log_slider("penalty λ", 1e-8, 1, 0.01, per_decade=5)}
+    return Demo(figure, controls, draw, compute)
