@@ -1,5 +1,6 @@
 """The course's data. `load_*` reads a bundled table; `simulate_*` draws one from a seed."""
 
+from helpers.datasets.advertising import load_advertising
 from helpers.datasets.real import (
     load_boston,
     load_breast_cancer,
@@ -15,6 +16,7 @@ from helpers.datasets.simulated import (
 )
 
 __all__ = [
+    "load_advertising",
     "load_boston",
     "load_breast_cancer",
     "load_digits",
