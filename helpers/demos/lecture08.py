@@ -1,0 +1,214 @@
+"""Lecture 08: how much a slope wobbles, and what that lets us claim."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Polygon
+from scipy import special, stats
+
+from helpers import inference
+from helpers.arrays import Array
+from helpers.demos import kit
+from helpers.demos.kit import BLUE, GREY, INK, ORANGE, RED, SKY, Demo, Readout
+from helpers.demos.markets import SALES, Markets, budget_label, scatter
+
+__all__ = ["coverage", "fit_and_residuals", "resampled_slopes", "tails"]
+
+MOST_MARKETS = 200
+SLOPE = "slope (thousand units per thousand dollars)"
+
+
+@dataclass(frozen=True)
+class Studies:
+    """Many studies at the same budgets `x`. Each has a row of `y`, and an entry of the rest."""
+
+    x: Array
+    y: Array
+    w: Array
+    b: Array
+    se: Array
+
+
+class World:
+    """A simulated world whose true line is the one fitted to the markets."""
+
+    def __init__(self, ads: pd.DataFrame | None, studies: int, seed: int = 8) -> None:
+        markets = Markets(ads)
+        fit = inference.fit(markets.tv, markets.sales)
+        self.tv, (self.b, self.w), self.noise = markets.tv, fit.w, fit.rse
+        self._errors = np.random.default_rng(seed).normal(size=(studies, MOST_MARKETS))
+
+    def run(self, n: int, noise: float, spread: float = 1) -> Studies:
+        x = np.quantile(self.tv, (np.arange(n) + 0.5) / n)
+        dx = spread * (x - x.mean())
+        x = x.mean() + dx
+        y = self.b + self.w * x + noise * self._errors[:, :n]
+        # All the studies at once: a library fit for each would be too slow for a slider.
+        w, sxx, y_mean = y @ dx / (dx @ dx), dx @ dx, y.mean(axis=1)
+        rss = np.einsum("ij,ij->i", y, y) - n * y_mean**2 - w**2 * sxx
+        return Studies(x, y, w, y_mean - w * x.mean(), np.sqrt(rss / (n - 2) / sxx))
+
+
+def _strokes(x0: Any, y0: Any, x1: Any, y1: Any) -> tuple[Array, Array]:
+    """Many segments as one line broken by NaNs, which is much quicker to draw."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
+
+
+def fit_and_residuals(ads: pd.DataFrame | None = None) -> kit.Picture:
+    """Sales against TV, taken apart into the line and what it leaves."""
+    markets = Markets(ads)
+    fit, tv = inference.fit(markets.tv, markets.sales), markets.tv
+    figure, (data, line, rest) = kit.panels(3, height=3.4)
+    scatter(data, tv, markets.sales)
+    scatter(line, tv, fit.y_hat, BLUE)
+    scatter(rest, tv, fit.residuals, RED)
+    for axes, title in zip(figure.axes, [markets.title, "=  fit", "+  residual"], strict=True):
+        axes.axhline(0, color=GREY, linewidth=1)
+        axes.set(title=title, ylim=(1.2 * fit.residuals.min(), 1.06 * markets.sales.max()))
+    data.set_ylabel(SALES)
+    line.set_xlabel(budget_label("TV"))
+    return figure
+
+
+def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
+    """The same study run again and again, and the pile of slopes that it gives."""
+    count, recent = 300, 12
+    world = World(ads, count)
+    figure, (data, pile) = kit.panels(2)
+    ends = np.array([0, 1.02 * world.tv.max()])
+    top = 2 * (world.b + world.w * world.tv.mean()) + 2 * world.noise
+    data.set(xlim=ends, ylim=(-0.1 * top, top), xlabel=budget_label("TV"), ylabel=SALES)
+    data.set_title("One simulated study")
+    (earlier,) = data.plot([], [], color=SKY, linewidth=0.8, animated=True)
+    (points,) = data.plot([], [], ".", color=INK, markersize=6, alpha=0.6, animated=True)
+    (latest,) = data.plot([], [], color=BLUE, linewidth=2.6, animated=True, label="its line")
+    data.plot(ends, world.b + world.w * ends, "--", color=RED, animated=True, label="true line")
+    data.legend(loc="upper left")
+    reach = 0.75 * world.noise / world.tv.std()
+    edges = np.linspace(world.w - reach, world.w + reach, 42)
+    pile.set(xlim=edges[[0, -1]], ylim=(0, 0.3 * count), xlabel=SLOPE, ylabel="studies")
+    pile.set_title("Every slope so far")
+    bars = pile.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=SKY, animated=True)
+    pile.axvline(world.w, color=RED, linestyle="--", animated=True)
+    (mark,) = pile.plot([], [], "^", color=BLUE, markersize=12, animated=True, zorder=3)
+
+    def draw(result: Studies, step: int) -> Readout:
+        slopes, heights = result.w[: step + 1], result.b[:, None] + np.outer(result.w, ends)
+        left, right = heights[max(step - recent, 0) : step].T
+        earlier.set_data(*_strokes(ends[0], left, ends[1], right))
+        latest.set_data(ends, heights[step])
+        points.set_data(result.x, result.y[step])
+        counts = np.histogram(slopes, edges)[0]
+        bars.set_data(counts)
+        mark.set_data(slopes[-1:], [0.008 * count])
+        numbers: dict[str, float | str] = {"true slope": f"{world.w:.4f}"}
+        numbers["this study's"] = f"{slopes[-1]:.4f}"
+        if step == 0:
+            return Readout(numbers, "Press play to repeat the study with fresh errors.")
+        numbers["mean of all"] = f"{slopes.mean():.4f}"
+        numbers["their standard deviation"] = f"{slopes.std(ddof=1):.4f}"
+        if outside := len(slopes) - counts.sum():
+            return Readout(numbers, f"Slopes beyond the edges of the picture: {outside}.")
+        if counts.max() > pile.get_ylim()[1]:
+            return Readout(numbers, "The pile is so narrow that it runs off the top.")
+        return Readout(numbers, f"{step + 1} studies. The true line never moved.")
+
+    controls = {
+        "n": kit.int_slider("markets n", 10, MOST_MARKETS, 50, 10),
+        "noise": kit.slider("noise σ", 0.5, 8, round(world.noise, 1), 0.1),
+        "spread": kit.slider("range of budgets", 0.1, 1, 1, 0.05),
+        "step": kit.player(count - 1, "repeats", interval=80),
+    }
+    return Demo(figure, controls, draw, world.run)
+
+
+def coverage(ads: pd.DataFrame | None = None) -> Demo:
+    """One confidence interval for each study, and how many of them catch the true slope."""
+    count, shown = 2000, 60
+    world = World(ads, count)
+    figure, (axes,) = kit.panels(height=3.7)
+    reach = 1.7 * world.noise / world.tv.std()
+    axes.set(xlim=(0, shown + 1), ylim=(world.w - reach, world.w + reach))
+    axes.set(xlabel=f"the first {shown} of {count:,} simulated studies", ylabel="slope of TV")
+    axes.axhline(world.w, color=INK, linestyle="--", linewidth=1.4, label="true slope")
+    groups = [
+        (
+            axes.plot([], [], color=colour, linewidth=width, animated=True)[0],
+            axes.plot([], [], marker, color=colour, markersize=size, animated=True, label=name)[0],
+        )
+        for name, colour, width, marker, size in [
+            ("catches it", BLUE, 1.6, "o", 4),
+            ("misses it", RED, 3, "X", 9),
+        ]
+    ]
+    figure.legend(loc="outside upper center", ncols=3, fontsize=12)
+
+    def draw(result: Studies, n: int, level: int, table: str) -> Readout:
+        share = (1 + level / 100) / 2
+        multiplier = special.stdtrit(n - 2, share) if table == "t" else special.ndtri(share)
+        half = multiplier * result.se
+        caught = np.abs(result.w - world.w) <= half
+        for (bars, centres), members in zip(groups, [caught, ~caught], strict=True):
+            i = np.flatnonzero(members[:shown])
+            bars.set_data(*_strokes(i + 1, result.w[i] - half[i], i + 1, result.w[i] + half[i]))
+            centres.set_data(i + 1, result.w[i])
+        numbers = {
+            "multiplier": f"{multiplier:.2f}",
+            "caught here": f"{caught[:shown].sum()} of {shown}",
+            f"caught in all {count:,}": f"{caught.mean():.1%}",
+        }
+        if table == "normal" and caught.mean() < level / 100 - 0.02:
+            return Readout(numbers, f"These intervals claim {level}%, and fall short.", alarm=True)
+        return Readout(numbers, "The intervals move. The true slope does not.")
+
+    controls = {
+        "n": kit.int_slider("markets n", 3, MOST_MARKETS, 20),
+        "level": kit.int_slider("level (%)", 50, 99, 95),
+        "table": kit.choice("multiplier from", ["t", "normal"]),
+    }
+    return Demo(figure, controls, draw, lambda n: world.run(n, world.noise))
+
+
+def tails(p_value: Callable[..., Any] | None = None) -> Demo:
+    """The t distribution against the normal. `p_value(t, df)` returns the area of both tails."""
+    area = kit.Yours(p_value, lambda t, df: 2 * special.stdtr(df, -abs(t)), (-2.0, 5), "p_value")
+    figure, (whole, zoom) = kit.panels(2, height=3.5, widths=[3, 2])
+    edge = 6
+    grid = np.linspace(-edge, edge, 161)
+    whole.set(xlim=(-edge, edge), ylim=(0, 0.42), title="What luck alone does to $t$")
+    whole.set(xlabel="$t$ (standard errors from zero)", ylabel="probability density")
+    zoom.set(xlim=(1.5, edge), ylim=(0, 0.07), xlabel="$t$", title="The right tail, magnified")
+    curves, shades = [], []
+    for axes in (whole, zoom):
+        axes.plot(grid, stats.norm.pdf(grid), "--", color=INK, linewidth=1.5, label="normal")
+        curves.append(axes.plot([], [], color=BLUE, animated=True, label="t distribution")[0])
+        shade = Polygon([(0, 0)], color=ORANGE, alpha=0.6, linewidth=0, animated=True)
+        shade.set_label("p-value")
+        axes.add_patch(shade)
+        shades.append(shade)
+    (observed,) = whole.plot([], [], "v-", color=RED, markevery=[1], animated=True, label="our $t$")
+    whole.legend(loc="upper left")
+
+    def draw(t: float, df: int) -> Readout:
+        beyond = np.linspace(abs(t), edge, 50)
+        tail = np.column_stack([np.r_[beyond, edge, abs(t)], np.r_[stats.t.pdf(beyond, df), 0, 0]])
+        for curve, shade in zip(curves, shades, strict=True):
+            curve.set_data(grid, stats.t.pdf(grid, df))
+            shade.set_xy(np.vstack([(tail * [-1, 1])[::-1], [(-abs(t), 0), (abs(t), 0)], tail]))
+        observed.set_data([t, t], [0, 0.17])
+        p = float(area(t, df))
+        numbers = {"p-value": f"{p:.3g}", "by the normal": f"{2 * special.ndtr(-abs(t)):.3g}"}
+        if not 0 <= p <= 1:
+            return Readout(numbers, "A probability must lie between 0 and 1.", alarm=True)
+        verdict = "Below 0.05: reject" if p < 0.05 else "Not below 0.05: we cannot reject"
+        return Readout(numbers, f"{verdict} a slope of zero.")
+
+    controls = {
+        "t": kit.slider("observed t", -5, 5, 2.2, 0.1),
+        "df": kit.int_slider("degrees of freedom", 1, 60, 3),
+    }
+    return Demo(figure, controls, draw, caption=area.note)
