@@ -1,0 +1,377 @@
+"""Wrong solutions to ps5, each with its hint, and right ones written unlike the model's."""
+
+import numpy as np
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import special, stats
+
+from grader.mistakes import also_right, mistake
+from helpers import inference
+
+
+@mistake("slope_and_se")
+def divides_by_n(n, sxx, sxy, syy):
+    """Your standard error is a little small. Fitting the line used up two degrees of freedom, so
+    the RSS is not divided by n."""
+    return sxy / sxx, np.sqrt((syy - sxy**2 / sxx) / n / sxx)
+
+
+@mistake("slope_and_se")
+def divides_by_n_minus_one(n, sxx, sxy, syy):
+    """n − 1 is for a mean, which fits one number. How many does a line fit?"""
+    return sxy / sxx, np.sqrt((syy - sxy**2 / sxx) / (n - 1) / sxx)
+
+
+@mistake("slope_and_se")
+def total_for_residual(n, sxx, sxy, syy):
+    """Syy is all the variation in sales. Take away what the line explains to get the RSS."""
+    return sxy / sxx, np.sqrt(syy / (n - 2) / sxx)
+
+
+@mistake("slope_and_se", demo="lecture08.resampled_slopes")
+def rse_for_se(n, sxx, sxy, syy):
+    """That is the RSE, how far a town strays from the line. How far the slope strays also depends
+    on the spread of the budgets."""
+    return sxy / sxx, np.sqrt((syy - sxy**2 / sxx) / (n - 2))
+
+
+@also_right("slope_and_se")
+def through_the_correlation(n, sxx, sxy, syy):
+    r, scale = sxy / (sxx * syy) ** 0.5, (syy / sxx) ** 0.5
+    return [r * scale, scale * ((1 - r**2) / (n - 2)) ** 0.5]
+
+
+@mistake("break_even_test")
+def tests_against_zero(w, se, n, d, target):
+    """You tested against zero, as the agency did. Count the standard errors from the target."""
+    return w / se, 2 * stats.t.sf(abs(w / se), n - d - 1)
+
+
+@mistake("break_even_test", demo="lecture08.tails")
+def one_tail(w, se, n, d, target):
+    """Your p-value is half the size. A slope as far from the target on the other side counts
+    too."""
+    t = (w - target) / se
+    return t, stats.t.sf(abs(t), n - d - 1)
+
+
+@mistake("break_even_test", demo="lecture08.tails")
+def signed_tail(w, se, n, d, target):
+    """A negative t gave a probability above 1. The tails start at its distance from zero."""
+    t = (w - target) / se
+    return t, 2 * stats.t.sf(t, n - d - 1)
+
+
+@mistake("break_even_test")
+def one_minus_cdf(w, se, n, d, target):
+    """Far out, the cdf rounds to exactly 1, and subtracting it leaves 0. Ask the distribution for
+    the tail itself."""
+    t = (w - target) / se
+    return t, 2 * (1 - stats.t.cdf(abs(t), n - d - 1))
+
+
+@mistake("break_even_test")
+def degrees_of_a_line(w, se, n, d, target):
+    """n − 2 is for one feature. Every weight, and the bias, uses up a degree of freedom."""
+    t = (w - target) / se
+    return t, 2 * stats.t.sf(abs(t), n - 2)
+
+
+@also_right("break_even_test")
+def with_the_beta_function(w, se, n, d, target):
+    t, df = (w - target) / se, n - d - 1
+    return np.array([t, special.betainc(df / 2, 0.5, df / (df + t**2))])
+
+
+def profits(w, half_width, margin, change):
+    return [change * (margin * slope - 1) for slope in (w - half_width, w + half_width)]
+
+
+@mistake("profit_interval", demo="lecture08.coverage")
+def normal_multiplier(w, se, df, level, margin, change):
+    """1.96 is the normal's multiplier for 95%. Yours must depend on `df` and on `level`."""
+    return sorted(profits(w, 1.96 * se, margin, change))
+
+
+@mistake("profit_interval", demo="lecture08.coverage")
+def whole_share_in_one_tail(w, se, df, level, margin, change):
+    """Your interval is too narrow. The share that it leaves out is split between two tails."""
+    return sorted(profits(w, stats.t.ppf(level, df) * se, margin, change))
+
+
+@mistake("profit_interval")
+def ends_swapped_by_a_cut(w, se, df, level, margin, change):
+    """Your ends are in the wrong order. For a cut, the highest slope is the worst case."""
+    return profits(w, stats.t.ppf((1 + level) / 2, df) * se, margin, change)
+
+
+@mistake("profit_interval")
+def width_still_in_tickets(w, se, df, level, margin, change):
+    """The centre is in dollars, but the width is still a slope's. Convert both ends."""
+    centre, half_width = change * (margin * w - 1), stats.t.ppf((1 + level) / 2, df) * se
+    return centre - half_width, centre + half_width
+
+
+@also_right("profit_interval")
+def converts_each_end(w, se, df, level, margin, change):
+    return np.sort(change * (margin * np.array(stats.t.interval(level, df, w, se)) - 1))
+
+
+def statistics(r_squared, tss, d, df):
+    noise_variance = (1 - r_squared) * tss / df
+    return r_squared, np.sqrt(noise_variance), r_squared * tss / d / noise_variance
+
+
+@mistake("fit_statistics")
+def r_for_r_squared(r, sd, n, d):
+    """You used the correlation as the share explained. That share is its square."""
+    return statistics(r, (n - 1) * sd**2, d, n - d - 1)
+
+
+@mistake("fit_statistics")
+def tss_from_n(r, sd, n, d):
+    """Only your RSE is off. The standard deviation divided the TSS by n − 1, so undo just that."""
+    return statistics(r**2, n * sd**2, d, n - d - 1)
+
+
+@mistake("fit_statistics", demo="lecture09.between_and_within")
+def as_if_one_feature(r, sd, n, d):
+    """That works for one feature only. Both of F's degrees of freedom depend on d."""
+    return statistics(r**2, (n - 1) * sd**2, 1, n - 2)
+
+
+@also_right("fit_statistics")
+def through_adjusted_r_squared(r, sd, n, d):
+    unexplained = (1 - r * r) * (n - 1) / (n - d - 1)
+    return [r * r, sd * unexplained**0.5, r * r * (n - 1) / d / unexplained]
+
+
+@mistake("partial_f")
+def divides_by_every_feature(r2_small, r2_big, n, d_small, d_big):
+    """Only the added features are on trial, so the gain is shared among those alone."""
+    f = (r2_big - r2_small) / d_big / (1 - r2_big) * (n - d_big - 1)
+    return f, stats.f.sf(f, d_big, n - d_big - 1)
+
+
+@mistake("partial_f")
+def noise_from_the_small_model(r2_small, r2_big, n, d_small, d_big):
+    """Measure the noise with the big model. The small one's residuals may still hold signal."""
+    f = (r2_big - r2_small) / (d_big - d_small) / (1 - r2_small) * (n - d_big - 1)
+    return f, stats.f.sf(f, d_big - d_small, n - d_big - 1)
+
+
+@mistake("partial_f", demo="lecture09.between_and_within")
+def degrees_swapped(r2_small, r2_big, n, d_small, d_big):
+    """F is right and p is not. The degrees of freedom for the top of the ratio come first."""
+    f = (r2_big - r2_small) / (d_big - d_small) / (1 - r2_big) * (n - d_big - 1)
+    return f, stats.f.sf(f, n - d_big - 1, d_big - d_small)
+
+
+@mistake("partial_f")
+def tail_by_subtraction(r2_small, r2_big, n, d_small, d_big):
+    """1 − cdf loses a tiny p-value to rounding. Ask the distribution for its right tail."""
+    f = (r2_big - r2_small) / (d_big - d_small) / (1 - r2_big) * (n - d_big - 1)
+    return f, 1 - stats.f.cdf(f, d_big - d_small, n - d_big - 1)
+
+
+@also_right("partial_f")
+def from_the_ratio_of_sums(r2_small, r2_big, n, d_small, d_big):
+    kept, q, df = (1 - r2_big) / (1 - r2_small), d_big - d_small, n - d_big - 1
+    return (1 / kept - 1) * df / q, special.betainc(df / 2, q / 2, kept)
+
+
+def around_total(report, budget, m, lines, errors, multiplier=None):
+    """The variance is `lines` times the line's, plus `errors` times one town's."""
+    n, distance = report["n"], budget - report["x_mean"]
+    spread = report["rse"] * np.sqrt(lines * (1 / n + distance**2 / report["sxx"]) + errors)
+    half_width = (multiplier or stats.t.ppf(0.975, n - 2)) * spread
+    total = m * (report["y_mean"] + report["w"] * distance)
+    return total - half_width, total + half_width
+
+
+@mistake("total_interval", demo="lecture09.two_intervals")
+def interval_for_the_mean(report, budget, m):
+    """That is the confidence interval for the line. A new town brings its own error too."""
+    return around_total(report, budget, m, lines=m**2, errors=0)
+
+
+@mistake("total_interval", demo="lecture08.coverage")
+def normal_for_t(report, budget, m):
+    """The RSE is an estimate, so 1.96 is too small. Take the multiplier from t."""
+    return around_total(report, budget, m, lines=m**2, errors=m, multiplier=1.96)
+
+
+@mistake("total_interval")
+def one_interval_times_m(report, budget, m):
+    """Multiplying one town's interval by m supposes that all the towns are lucky together. Their
+    own errors are independent, so it is the variances that add."""
+    return around_total(report, budget, m, lines=m**2, errors=m**2)
+
+
+@mistake("total_interval")
+def a_fresh_line_for_each_town(report, budget, m):
+    """The line's error is the same in every town, so it does not average out. What does
+    multiplying a quantity by m do to its variance?"""
+    return around_total(report, budget, m, lines=m, errors=m)
+
+
+@also_right("total_interval")
+def mean_of_the_towns_times_m(report, budget, m):
+    n, x_mean, sxx = report["n"], report["x_mean"], report["sxx"]
+    gram = np.array([[n, n * x_mean], [n * x_mean, sxx + n * x_mean**2]])
+    row = np.array([1, budget])
+    spread = report["rse"] * np.sqrt(row @ np.linalg.solve(gram, row) + 1 / m)
+    centre = row @ [report["y_mean"] - report["w"] * x_mean, report["w"]]
+    return m * np.array(stats.t.interval(0.95, n - 2, centre, spread))
+
+
+def slopes(x, y, orders):
+    dx = x - x.mean()
+    return y @ dx / (dx @ dx), y[orders] @ dx / (dx @ dx)
+
+
+@mistake("shuffle_p_value", demo="lecture08.tails")
+def upper_tail_only(x, y, orders):
+    """You counted only the larger slopes. A steep slope of the other sign is as far from zero."""
+    real, shuffled = slopes(x, y, orders)
+    return (np.sum(shuffled >= real - 1e-9) + 1) / (len(orders) + 1)
+
+
+@mistake("shuffle_p_value")
+def real_pairing_left_out(x, y, orders):
+    """The real pairing counts as one more shuffle, both above and below the line."""
+    real, shuffled = slopes(x, y, orders)
+    return np.mean(np.abs(shuffled) >= abs(real) - 1e-9)
+
+
+@mistake("shuffle_p_value")
+def ties_left_out(x, y, orders):
+    """A shuffle whose slope is just as far from zero as the real one counts too."""
+    real, shuffled = slopes(x, y, orders)
+    return (np.sum(np.abs(shuffled) > abs(real) + 1e-9) + 1) / (len(orders) + 1)
+
+
+@mistake("shuffle_p_value")
+def shuffles_both_columns(x, y, orders):
+    """Shuffling x and y together keeps every pair, so the slope never changes. Leave x alone."""
+    real = abs(np.polyfit(x, y, 1)[0])
+    count = sum(abs(np.polyfit(x[row], y[row], 1)[0]) >= real - 1e-9 for row in orders)
+    return (count + 1) / (len(orders) + 1)
+
+
+@also_right("shuffle_p_value")
+def refits_in_a_loop(x, y, orders):
+    sizes = [abs(np.polyfit(x, sales, 1)[0]) for sales in [y, *(y[row] for row in orders)]]
+    return sum(size > sizes[0] - 1e-9 for size in sizes) / len(sizes)
+
+
+@mistake("poster_slope")
+def no_product(towns, radio):
+    """Your model only adds, so its slope is the same at every radio budget. Include the product."""
+    model = smf.ols("tickets ~ posters + radio", data=towns).fit()
+    return model.params["posters"], model.bse["posters"]
+
+
+@mistake("poster_slope")
+def straight_from_the_table(towns, radio):
+    """The table's row for posters is the slope when radio is 0. The product adds to it."""
+    model = smf.ols("tickets ~ posters * radio", data=towns).fit()
+    return model.params["posters"], model.bse["posters"]
+
+
+@mistake("poster_slope")
+def weights_taken_as_independent(towns, radio):
+    """The slope is right. But variances simply add only for uncorrelated errors, and those of
+    these two weights are strongly correlated."""
+    model = smf.ols("tickets ~ posters * radio", data=towns).fit()
+    mix = np.array([0, 1, 0, radio])
+    return mix @ model.params, np.linalg.norm(mix * model.bse)
+
+
+@also_right("poster_slope")
+def with_a_contrast(towns, radio):
+    X = towns[["posters", "radio"]].assign(both=towns["posters"] * towns["radio"])
+    test = sm.OLS(towns["tickets"], sm.add_constant(X)).fit().t_test([0, 1, 0, radio])
+    return test.effect.item(), test.sd.item()
+
+
+@mistake("best_radio_budget", demo="lecture09.split_a_budget")
+def all_on_the_larger_weight(w, total, cap):
+    """Backing the larger weight is right only without the product, which rewards a balance."""
+    return min(total, cap) if w[2] > w[1] else 0
+
+
+@mistake("best_radio_budget", demo="lecture09.split_a_budget")
+def ignores_the_cap(w, total, cap):
+    """That radio budget is beyond the cap, where no town has been."""
+    radio = np.linspace(0, total, 20001)
+    return radio[np.argmax((w[1] + w[3] * radio) * (total - radio) + w[2] * radio)]
+
+
+@mistake("best_radio_budget")
+def trusts_a_zero_derivative(w, total, cap):
+    """With a negative product the curve is a valley, and its flat point is the worst split. Try
+    the ends of the range too."""
+    if w[3] == 0:
+        return min(total, cap) if w[2] > w[1] else 0
+    return np.clip(total / 2 + (w[2] - w[1]) / (2 * w[3]), 0, min(total, cap))
+
+
+@also_right("best_radio_budget")
+def on_a_fine_grid(w, total, cap):
+    radio = np.linspace(0, min(total, cap), 5001)
+    return radio[np.argmax((w[1] + w[3] * radio) * (total - radio) + w[2] * radio)]
+
+
+@mistake("forecast_tickets")
+def one_interval_for_every_town(X_train, y_train, X_test):
+    """Every town gets the same wide interval. Use its budgets to say where its sales will be."""
+    return np.tile(np.quantile(y_train, [0.05, 0.95]), (len(X_test), 1))
+
+
+@mistake("forecast_tickets", demo="lecture09.two_intervals")
+def band_for_the_mean(X_train, y_train, X_test):
+    """Most towns miss your intervals, which are for the mean. One town needs the wider kind."""
+    return inference.forecast(X_train, y_train, X_test, level=0.9).confidence
+
+
+@mistake("forecast_tickets", demo="lecture09.two_intervals")
+def good_model_but_band_for_the_mean(X_train, y_train, X_test):
+    """Your model has the right shape, but its intervals leave out each town's own error."""
+    train, test = (
+        np.column_stack([np.sqrt(X[:, 0]), X[:, 1], np.sqrt(X[:, 0]) * X[:, 1]])
+        for X in (X_train, X_test)
+    )
+    return inference.forecast(train, y_train, test, level=0.9).confidence
+
+
+@mistake("forecast_tickets", demo="lecture09.transform")
+def the_agencys_model(X_train, y_train, X_test):
+    """Your intervals are honest but wide, because a flat plane counts the curve and the synergy
+    as noise. Give the model features for both."""
+    return inference.forecast(X_train, y_train, X_test, level=0.9).prediction
+
+
+@mistake("forecast_tickets")
+def copies_the_simulator(X_train, y_train, X_test):
+    """Those are the simulator's weights for this region only. Learn them from the training data."""
+    centre = 8 + np.sqrt(X_test[:, 0]) * (2 + 0.2 * X_test[:, 1])
+    return np.column_stack([centre - 1.3, centre + 1.3])
+
+
+@also_right("forecast_tickets")
+def cubic_with_residual_quantiles(X_train, y_train, X_test):
+    train, test = (
+        np.polynomial.polynomial.polyvander2d(X[:, 0] / 40, X[:, 1] / 20, [3, 1])
+        for X in (X_train, X_test)
+    )
+    w = np.linalg.lstsq(train, y_train)[0]
+    return (test @ w)[:, None] + np.quantile(y_train - train @ w, [0.05, 0.95])
+
+
+@also_right("forecast_tickets")
+def root_beside_the_product_at_95(X_train, y_train, X_test):
+    train, test = (
+        np.column_stack([X, X[:, 0] * X[:, 1], np.sqrt(X[:, 0])]) for X in (X_train, X_test)
+    )
+    return inference.forecast(train, y_train, test).prediction
