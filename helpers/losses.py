@@ -5,10 +5,12 @@ import numpy as np
 from helpers.arrays import Array, ArrayLike, as_matrix, as_pair
 
 __all__ = [
+    "beyond_tube",
     "binary_cross_entropy",
     "cross_entropy",
     "epsilon_insensitive",
     "huber",
+    "huber_costs",
     "mae",
     "mse",
     "residuals",
@@ -45,28 +47,34 @@ def mae(y: ArrayLike, y_hat: ArrayLike) -> float:
     return float(np.mean(np.abs(residuals(y, y_hat))))
 
 
-def huber(y: ArrayLike, y_hat: ArrayLike, delta: float = 1.0) -> float:
-    """Mean of r²/2 where |r| ≤ δ and of δ(|r| − δ/2) beyond."""
+def huber_costs(r: Array, delta: float) -> Array:
+    """For each residual: r²/2 where |r| ≤ δ, and δ(|r| − δ/2) beyond."""
     if not delta > 0:
         raise ValueError(f"delta must be positive, not {delta}.")
-    size = np.abs(residuals(y, y_hat))
-    return float(np.mean(np.where(size <= delta, size**2 / 2, delta * (size - delta / 2))))
+    size = np.abs(r)
+    return np.where(size <= delta, size**2 / 2, delta * (size - delta / 2))
 
 
-def _beyond_tube(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> Array:
+def huber(y: ArrayLike, y_hat: ArrayLike, delta: float = 1.0) -> float:
+    """Mean of r²/2 where |r| ≤ δ and of δ(|r| − δ/2) beyond."""
+    return float(np.mean(huber_costs(residuals(y, y_hat), delta)))
+
+
+def beyond_tube(r: Array, epsilon: float) -> Array:
+    """For each residual: max(0, |r| − ε), the part of it that is not forgiven."""
     if not epsilon >= 0:
         raise ValueError(f"epsilon must be zero or more, not {epsilon}.")
-    return np.maximum(0, np.abs(residuals(y, y_hat)) - epsilon)
+    return np.maximum(0, np.abs(r) - epsilon)
 
 
 def epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
     """Mean of max(0, |r| − ε): errors smaller than ε are free."""
-    return float(np.mean(_beyond_tube(y, y_hat, epsilon)))
+    return float(np.mean(beyond_tube(residuals(y, y_hat), epsilon)))
 
 
 def squared_epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
     """Mean of max(0, |r| − ε)²."""
-    return float(np.mean(_beyond_tube(y, y_hat, epsilon) ** 2))
+    return float(np.mean(beyond_tube(residuals(y, y_hat), epsilon) ** 2))
 
 
 def zero_one(y: ArrayLike, y_hat: ArrayLike) -> float:
