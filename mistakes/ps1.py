@@ -32,21 +32,21 @@ def with_datetime(start, end):
     return (datetime.strptime(end, "%H:%M") - datetime.strptime(start, "%H:%M")).seconds / 60
 
 
-@mistake("errors_by_route")
+@mistake("errors_by_route", demo="lecture01.tune_eta")
 def promised_minus_actual(trips):
     """The bias has the wrong sign. A residual is the actual time minus the promised one."""
     r = trips["promised"] - trips["actual"]
     return {route: (g.mean(), g.abs().mean()) for route, g in r.groupby(trips["route"])}
 
 
-@mistake("errors_by_route")
+@mistake("errors_by_route", demo="lecture01.tune_eta")
 def no_absolute_value(trips):
     """Your MAE equals your bias, so early and late trips are cancelling. Take absolute values."""
     r = trips["actual"] - trips["promised"]
     return {route: (g.mean(), g.mean()) for route, g in r.groupby(trips["route"])}
 
 
-@mistake("errors_by_route")
+@mistake("errors_by_route", demo="lecture01.tune_eta")
 def absolute_after_averaging(trips):
     """You took the absolute value of the mean. By then the errors have already cancelled: take
     it of each residual, and average afterwards."""
@@ -94,14 +94,14 @@ def max_for_maximum(y, y_hat, price, grace):
     return np.mean(np.max(-r, 0) + price * np.max(r - grace, 0))
 
 
-@mistake("lateness_loss")
+@mistake("lateness_loss", demo="lecture01.safety_margin")
 def early_and_late_swapped(y, y_hat, price, grace):
     """You charged the high price for being early. A trip is late when y is above ŷ."""
     r = y_hat - y
     return np.mean(np.maximum(-r, 0) + price * np.maximum(r - grace, 0))
 
 
-@mistake("lateness_loss")
+@mistake("lateness_loss", demo="lecture02.loss_shapes")
 def charges_the_grace_too(y, y_hat, price, grace):
     """Once a trip is past the grace period, you charge for all of its lateness. Only the minutes
     beyond the grace period cost anything."""
@@ -120,7 +120,7 @@ def trip_by_trip(y, y_hat, price, grace):
     return total / len(y)
 
 
-@mistake("best_margin")
+@mistake("best_margin", demo="lecture01.safety_margin")
 def ignores_the_price(r, price):
     """The median is best only when late and early cost the same. Use the price."""
     return np.median(r)
@@ -161,19 +161,19 @@ def with_a_table_of_costs(y, y_hat, miss_cost, alarm_cost):
     return np.array([[0, alarm_cost], [miss_cost, 0]])[y, y_hat].mean()
 
 
-@mistake("surprises")
+@mistake("surprises", demo="lecture02.confident_error")
 def most_likely_outcome(P, outcomes, floor):
     """You used each row's largest probability. Use the one for the outcome that happened."""
     return -np.log(np.maximum(P.max(axis=1), floor))
 
 
-@mistake("surprises")
+@mistake("surprises", demo="lecture02.confident_error")
 def lost_minus_sign(P, outcomes, floor):
     """The log of a probability is negative, and a surprise is not. Where is the minus sign?"""
     return np.log(np.maximum(P[np.arange(len(P)), outcomes], floor))
 
 
-@mistake("surprises")
+@mistake("surprises", demo="lecture02.confident_error")
 def no_floor(P, outcomes, floor):
     """log 0 is minus infinity. Raise each p to the floor before you take the log."""
     return -np.log(P[np.arange(len(P)), outcomes])
@@ -184,19 +184,19 @@ def as_a_list(P, outcomes, floor):
     return [np.log(1 / max(row[k], floor)) for row, k in zip(P, outcomes, strict=True)]
 
 
-@mistake("promise_times")
+@mistake("promise_times", demo="lecture01.tune_eta")
 def one_time_for_every_trip(X_train, y_train, X_test):
     """You promise every trip the mean time. A longer trip needs a longer promise."""
     return np.full(len(X_test), y_train.mean())
 
 
-@mistake("promise_times")
+@mistake("promise_times", demo="lecture01.tune_eta")
 def one_pace_all_day(X_train, y_train, X_test):
     """One mean pace for the whole day is always too hopeful in the rush hour. Learn two."""
     return X_test[:, 0] * np.mean(y_train / X_train[:, 0])
 
 
-@mistake("promise_times")
+@mistake("promise_times", demo="lecture01.safety_margin")
 def no_safety_margin(X_train, y_train, X_test):
     """The mean pace of each group leaves nearly half of the trips late, at 5 times the price.
     Promise a slower pace than the mean."""
