@@ -1,0 +1,95 @@
+"""Ten columns of weights, each folded back into a picture."""
+
+import numpy as np
+from matplotlib.ticker import MultipleLocator
+
+from helpers.arrays import Array, ArrayLike
+from helpers.datasets import load_digits
+from helpers.demos import kit
+from helpers.demos.kit import BLUE, GREY, Demo, Readout
+from helpers.labels import as_labelled
+from helpers.linear import with_bias
+from helpers.optimize import descend
+from helpers.selection import split
+from helpers.softmax import one_hot, softmax, softmax_gradient, softmax_loss
+from helpers.update_rules import momentum
+
+EPOCHS = 80
+
+
+def _train(X: Array, Y: Array) -> Array:
+    """The weights after each epoch of batch descent with momentum. Row 0 holds the biases."""
+    centre = X.mean(axis=0)
+    design = with_bias(X - centre)
+    path = descend(
+        lambda flat: softmax_loss(Y, design @ flat.reshape(65, 10)),
+        lambda flat: softmax_gradient(design, Y, flat.reshape(65, 10)).ravel(),
+        np.zeros(650),
+        alpha=2,
+        steps=EPOCHS,
+        rule=momentum,
+    ).path.reshape(-1, 65, 10)
+    path[:, 0] -= centre @ path[:, 1:]
+    return path
+
+
+def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """The weights as they learn. X holds 8 by 8 images, row by row, and y ten classes."""
+    if (X is None) != (y is None):
+        raise ValueError("Pass both X and y, or neither.")
+    if X is None or y is None:
+        digits = load_digits()
+        X, y = digits.drop(columns="digit"), digits["digit"]
+    images, classes, index = as_labelled(X, y)
+    if images.shape[1] != 64 or len(classes) != 10:
+        raise ValueError(
+            f"It needs 64 pixels and 10 classes, not {images.shape[1]}, {len(classes)}."
+        )
+    images = images / (np.abs(images).max() or 1)
+    train, test = split(len(images), 0.25, seed=0)
+    path = _train(images[train], one_hot(index)[train])
+    held_out, truth = with_bias(images[test]), index[test]
+    # Hardest first, so that the interesting images are easy to find.
+    order = np.argsort(softmax(held_out @ path[-1])[np.arange(len(test)), truth])
+
+    figure = kit.Picture(height=4.2)
+    halves = figure.add_gridspec(1, 2, width_ratios=[3.1, 1])
+    left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+    cells = left.subplots(2, 5).ravel()
+    picture, forecast = right.subplots(2, 1, height_ratios=[1.2, 1])
+    blank = np.zeros((8, 8))
+    tiles = [
+        axes.pcolormesh(blank, cmap="RdBu_r", vmin=-1, vmax=1, animated=True) for axes in cells
+    ]
+    ink = picture.pcolormesh(blank, cmap="Greys", vmin=0, vmax=1, animated=True)
+    for axes, title in zip([*cells, picture], [*classes, "Held-out image"], strict=True):
+        axes.set(xticks=[], yticks=[], ylim=(8, 0), aspect="equal", title=str(title))
+        axes.spines[:].set(visible=True, color=GREY)
+    key = left.colorbar(tiles[0], ax=cells, location="bottom", shrink=0.7, aspect=35)
+    key.set_ticks([-1, 0, 1], labels=["−largest: against", "0", "+largest: in favour"])
+    bars = forecast.bar([str(name) for name in classes], 0, color=BLUE, animated=True)
+    forecast.set(ylim=(0, 1), xlabel="digit", ylabel="probability")
+    forecast.yaxis.set_major_locator(MultipleLocator(0.5))
+
+    def draw(view: str, image: int, epoch: int) -> Readout:
+        weights, row = path[epoch], order[image - 1]
+        pixels, P = held_out[row, 1:], softmax(held_out @ weights)
+        shown = weights[1:].T * (1 if view == "weights" else pixels)
+        largest = np.abs(shown).max()
+        for tile, values, bar, p in zip(tiles, shown, bars, P[row], strict=True):
+            tile.set_array(values / (largest or 1))
+            bar.set_height(p)
+        ink.set_array(pixels)
+        numbers = {"largest": f"{largest:.2f}", "this image is": str(classes[truth[row]])}
+        if epoch == 0:
+            return Readout(numbers, "Every weight is 0, so each digit gets 0.1. Press play.")
+        numbers["read as"] = f"{classes[P[row].argmax()]} (p = {P[row].max():.2f})"
+        numbers["held-out accuracy"] = f"{np.mean(P.argmax(axis=1) == truth):.1%}"
+        return Readout(numbers, "The colours are rescaled on each frame. Image 1 is the hardest.")
+
+    controls = {
+        "view": kit.choice("show", ["weights", "weights × image"]),
+        "image": kit.int_slider("image", 1, len(test), len(test) // 2),
+        "epoch": kit.player(EPOCHS, "epoch"),
+    }
+    return Demo(figure, controls, draw)
