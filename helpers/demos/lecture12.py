@@ -1,0 +1,283 @@
+"""Lecture 12: the widest street between two species of penguin."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers import svm
+from helpers.arrays import Array, ArrayLike
+from helpers.datasets import load_penguins
+from helpers.demos import kit
+from helpers.demos.classes import COLOURS, MARKERS, half_plane, scatter_classes
+from helpers.demos.kit import BLUE, GREEN, GREY, INK, PINK, RED, Demo, Readout
+from helpers.demos.margins import Street, add_rings, one_line
+from helpers.labels import as_two_classes
+from helpers.selection import split
+
+__all__ = [
+    "hinge_and_log",
+    "move_one_bird",
+    "price_of_slack",
+    "street_geometry",
+    "three_lines",
+    "turn_the_line",
+]
+
+BILL: tuple[str, ...] = ("bill length (mm)", "bill depth (mm)")
+# On data that a line can separate, a price this high buys no slack at all.
+HARD = 1e6
+
+
+def bills(other: str) -> tuple[Array, Array, Array, Array]:
+    """X, y, X_new, y_new: bill length and depth of Adelie (−1) and `other` (+1) penguins."""
+    birds = load_penguins()
+    birds = birds[birds["species"].isin(["Adelie", other])]
+    X = birds[["bill_length_mm", "bill_depth_mm"]].to_numpy()
+    y = np.where(birds["species"] == other, 1.0, -1.0)
+    train, new = split(len(X), test_share=0.7, seed=3)
+    return X[train], y[train], X[new], y[new]
+
+
+class _Flock:
+    """The labelled points given, or else the training birds of Adelie and one `other` species."""
+
+    def __init__(self, other: str, X: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
+        if (X is None) != (y is None):
+            raise ValueError("Pass both X and y, or neither.")
+        if X is None or y is None:
+            self.X, self.y, _, _ = bills(other)
+            self.names, self.labels, self.unit = ["Adélie", other], BILL, " mm"
+        else:
+            self.X, classes, index = as_two_classes(X, y)
+            self.y, self.names, self.unit = 2.0 * index - 1, [str(c) for c in classes], ""
+            self.labels = tuple(getattr(X, "columns", ("$x_1$", "$x_2$")))
+
+    def draw(self, axes: Axes, shape: float) -> None:
+        """`shape` is height over width. Both axes share a scale, so distances can be trusted."""
+        scatter_classes(axes, self.X, self.y, self.labels, self.names)
+        width = 1.12 * (np.ptp(self.X, axis=0) / [1, shape]).max()
+        middle = (self.X.min(axis=0) + self.X.max(axis=0)) / 2
+        xlim, ylim = middle[:, None] + width / 2 * np.outer([1, shape], [-1, 1])
+        axes.set(xlim=xlim, ylim=ylim, aspect="equal")
+
+    def length(self, value: float) -> str:
+        return f"{value:.2f}{self.unit}"
+
+
+def _signed_distance(w: Array, b: float, X: Array) -> Array:
+    return (X @ w + b) / np.linalg.norm(w)
+
+
+def _width(model: svm.SVM) -> float:
+    with np.errstate(divide="ignore"):
+        return float(2 / np.linalg.norm(model.w))
+
+
+def three_lines() -> kit.Picture:
+    """Three lines with no training error, of which one keeps its distance."""
+    flock = _Flock("Gentoo")
+    figure, (axes,) = kit.panels(height=4)
+    flock.draw(axes, 0.45)
+    best = svm.fit(flock.X, flock.y, HARD)
+    lines = {"A": (np.array([0.2, -1]), -1, GREEN), "C": (np.array([0.95, -1]), 1, PINK)}
+    for name, (w, side, colour) in (lines | {"B": (best.w, 0, INK)}).items():
+        along = flock.X @ w
+        low, high = along[flock.y < 0].max(), along[flock.y > 0].min()
+        _, ends = half_plane(axes, w, -(low + high) / 2 + 0.25 * side * (high - low))
+        axes.plot(*ends.T, color=colour)
+        u, v = np.array([0.06, 0.94]) @ ends[ends[:, 0].argsort()]
+        box = {"boxstyle": "circle", "fc": "white", "ec": colour}
+        axes.text(u, v, name, ha="center", va="center", fontweight="bold", bbox=box)
+    return figure
+
+
+def street_geometry() -> kit.Picture:
+    """The score's three level lines, the direction of w, and the width of the street."""
+    figure, (axes,) = kit.panels(height=3.5)
+    X = np.array([[1, 2.5], [2.5, 0.5], [0.6, 0.8], [1.5, 1.1], [4.5, 2], [6, 1.4], [5.4, 3.1]])
+    y = np.array([-1, -1, -1, -1, 1, 1, 1])
+    scatter_classes(axes, X, y, names=["$y = -1$", "$y = +1$"])
+    axes.set(xlim=(-0.6, 8), ylim=(-0.4, 3.7), aspect="equal")
+    model = svm.fit(X, y, HARD)
+    w, b = model.w, model.b
+    Street(axes, animated=False).show(w, b)
+    axes.plot(*model.vectors.T, "o", ms=14, mfc="none", mec=INK)
+    for level, text in [(-1, "$f = -1$"), (0, "$f = 0$"), (1, "$f = +1$")]:
+        place = (level - b - w[1] * -0.05) / w[0], -0.05
+        axes.text(*place, text, ha="center", va="center", bbox={"fc": "white", "ec": GREY})
+    across = w / (w @ w)
+    start = np.array([1.3, (-1 - b - 1.3 * w[0]) / w[1]])
+    arrow = {"linewidth": 2.2, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 18}
+    span = arrow | {"arrowstyle": "<|-|>", "color": RED}
+    axes.annotate("", tuple(start + 2 * across), tuple(start), arrowprops=span)
+    axes.text(2.75, 2.75, "2/‖w‖", color=RED, size=14, va="center")
+    foot = np.array([3.6, (-b - 3.6 * w[0]) / w[1]])
+    normal = arrow | {"arrowstyle": "-|>", "color": GREEN}
+    axes.annotate("", tuple(foot + 0.8 * across), tuple(foot), arrowprops=normal)
+    axes.text(4.05, 1.0, "$w$", color=GREEN, size=15)
+    return figure
+
+
+def turn_the_line(
+    signed_distance: Callable[..., Any] | None = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> Demo:
+    """Search by hand for the widest street. `signed_distance(w, b, X)` measures each point."""
+    flock = _Flock("Gentoo", X, y)
+    example = (np.array([3.0, -4.0]), 2.0, flock.X)
+    figure, (plane, profile) = kit.panels(2, height=3.9, widths=[2.5, 1])
+    flock.draw(plane, 0.52)
+    distance = kit.Yours(signed_distance, _signed_distance, example, "distance")
+    best = svm.fit(flock.X, flock.y, HARD / (flock.X.var(axis=0).sum() or 1))
+    separable = (best.predict(flock.X) == flock.y).all()
+    pivot, reach = flock.X.mean(axis=0), float(f"{np.ptp(flock.X, axis=0).max() / 8:.1g}")
+    street, closest, wrong = Street(plane), add_rings(plane), add_rings(plane, RED)
+    (answer,) = plane.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
+    profile.set(xlim=(-0.6, 1.6), ylim=(-4 * reach, 4 * reach), title="Seen along the line")
+    profile.set(ylabel=f"signed distance{flock.unit and ' (mm)'}")
+    profile.set_xticks([0, 1], flock.names)
+    profile.axhline(0, color=INK)
+    (edges,) = profile.plot([], [], "--", color=INK, linewidth=1.2, animated=True)
+    dots = [
+        profile.plot([], [], marker, color=colour, markersize=5, animated=True)[0]
+        for colour, marker in zip(COLOURS[:2], MARKERS[:2], strict=True)
+    ]
+    spread = (flock.y > 0) + np.random.default_rng(0).uniform(-0.35, 0.35, len(flock.y))
+
+    def draw(angle: int, shift: float, reveal: bool) -> Readout:
+        w = np.array([np.sin(np.radians(angle)), -np.cos(np.radians(angle))])
+        # Whichever way the line is turned, w faces the positive class.
+        facing = np.copysign(1, w @ (flock.X[flock.y > 0].mean(axis=0) - pivot))
+        w, b = facing * w, facing * (-w @ pivot - shift)
+        signed = distance(w, b, flock.X)
+        own_side = flock.y * signed
+        margin, errors = max(own_side.min(), 0), int(np.sum(own_side <= 0))
+        street.show(w, b, margin)
+        closest.set_data(*flock.X[(own_side > 0) & (own_side < margin * 1.001)].T)
+        wrong.set_data(*flock.X[own_side <= 0].T)
+        answer.set_data(*half_plane(plane, best.w, best.b)[1].T)
+        answer.set_visible(reveal and bool(separable))
+        edges.set_data([-1, 2, np.nan, -1, 2], [margin, margin, np.nan, -margin, -margin])
+        for sign, artist in zip((-1, 1), dots, strict=True):
+            artist.set_data(spread[flock.y == sign], signed[flock.y == sign])
+        numbers: dict[str, float | str] = {
+            "margin": flock.length(margin),
+            "street width": flock.length(2 * margin),
+            "on the wrong side": errors,
+        }
+        if not separable:
+            return Readout(numbers, "No line separates these two classes.", alarm=True)
+        if reveal:
+            numbers["widest possible (dotted)"] = flock.length(_width(best))
+        if errors:
+            return Readout(numbers, "No street: the ringed points are misclassified.", alarm=True)
+        if 2 * margin > 0.95 * _width(best):
+            return Readout(numbers, "Well done: within 5% of the widest street.")
+        return Readout(numbers, "The ringed point is the closest, and it alone sets the margin.")
+
+    controls = {
+        "angle": kit.int_slider("angle (°)", 0, 179, 40),
+        "shift": kit.slider("shift", -reach, reach, 0, reach / 60),
+        "reveal": kit.toggle("show the best"),
+    }
+    return Demo(figure, controls, draw, caption=distance.note)
+
+
+def move_one_bird() -> Demo:
+    """Add one imaginary Adelie to the flock, and refit wherever it goes."""
+    flock = _Flock("Gentoo")
+    prices = {"hard": HARD, "soft, C = 0.1": 0.1}
+    before = {name: svm.fit(flock.X, flock.y, C) for name, C in prices.items()}
+    y = np.append(flock.y, -1)
+    figure, (axes,) = kit.panels(height=3.9)
+    flock.draw(axes, 0.42)
+    street, rings = Street(axes), add_rings(axes)
+    (old,) = axes.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
+    (bird,) = axes.plot([], [], "*", color=BLUE, markersize=21, mec="white", animated=True)
+
+    def compute(margin: str, length: float, depth: float) -> svm.SVM:
+        return svm.fit(np.vstack([flock.X, [length, depth]]), y, prices[margin])
+
+    def draw(result: svm.SVM, margin: str, length: float, depth: float) -> Readout:
+        bird.set_data([length], [depth])
+        old.set_data(*half_plane(axes, before[margin].w, before[margin].b)[1].T)
+        if margin == "hard" and result.u.max() == HARD:
+            street.show(np.zeros(2), 0)
+            rings.set_data([], [])
+            return Readout({}, "No line separates the species: there is no solution.", alarm=True)
+        street.show(result.w, result.b)
+        rings.set_data(*result.vectors.T)
+        numbers: dict[str, float | str] = {
+            "street width": flock.length(_width(result)),
+            "without the star (dotted)": flock.length(_width(before[margin])),
+            "support vectors": len(result.support),
+        }
+        if len(flock.X) in result.support:
+            return Readout(numbers, "The star is a support vector: it is pushing the street.")
+        return Readout(numbers, "The star is clear of the street, and changes nothing at all.")
+
+    controls = {
+        "length": kit.slider("bill length", 33, 55, 36, 0.25),
+        "depth": kit.slider("bill depth", 13, 21.5, 16.5, 0.1),
+        "margin": kit.choice("margin", list(prices)),
+    }
+    return Demo(figure, controls, draw, compute)
+
+
+def price_of_slack() -> Demo:
+    """The soft margin on two species that overlap, and its errors on birds it has not seen."""
+    flock, (_, _, X_new, y_new) = _Flock("Chinstrap"), bills("Chinstrap")
+    price = kit.log_slider("price C", 0.001, 100, 0.01, per_decade=8)
+    figure, (plane, errors) = kit.panels(2, height=3.7, widths=[2.2, 1])
+    flock.draw(plane, 0.5)
+    street, rings = Street(plane), add_rings(plane)
+    (slacks,) = plane.plot([], [], color=RED, linewidth=1.4, animated=True, zorder=1.5)
+    models = {C: svm.fit(flock.X, flock.y, C) for _, C in price.options}
+    for name, X, y, style in [("training", flock.X, flock.y, "--"), ("new", X_new, y_new, "-")]:
+        wrong = [100 * np.mean(model.predict(X) != y) for model in models.values()]
+        colour = GREEN if name == "new" else GREY
+        errors.plot(list(models), wrong, style, color=colour, label=f"{len(y)} {name} birds")
+    errors.set(xscale="log", xlabel="price $C$", ylabel="misclassified (%)", ylim=(-0.3, 12))
+    errors.set_xticks([0.001, 0.1, 10], ["0.001", "0.1", "10"])
+    errors.minorticks_off()
+    errors.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97))
+    cursor = errors.axvline(1, color=INK, linewidth=1.4, animated=True)
+
+    def draw(C: float) -> Readout:
+        model = models[C]
+        slack = np.maximum(0, 1 - model.y * model.scores(model.vectors))
+        on_edge = model.vectors + np.outer(model.y * slack, model.w) / (model.w @ model.w)
+        street.show(model.w, model.b)
+        rings.set_data(*model.vectors.T)
+        slacks.set_data(*one_line(np.stack([model.vectors, on_edge], axis=1)).T)
+        cursor.set_xdata([C, C])
+        numbers: dict[str, float | str] = {
+            "street width": flock.length(_width(model)),
+            "support vectors": len(model.support),
+            "total slack": f"{slack.sum():.1f}",
+            "wrong in training": int(np.sum(model.predict(flock.X) != flock.y)),
+            "wrong among new": int(np.sum(model.predict(X_new) != y_new)),
+        }
+        return Readout(numbers, "Each red stick joins a trespasser to its own edge of the street.")
+
+    return Demo(figure, {"C": price}, draw)
+
+
+def hinge_and_log() -> kit.Picture:
+    """Three losses for one example, as functions of y·f(x)."""
+    figure, (axes,) = kit.panels(height=3.3)
+    m = np.linspace(-2, 3.5, 221)
+    axes.plot([-2, 0, 0, 3.5], [1, 1, 0, 0], ":", color=INK, label="0-1 loss")
+    axes.plot(m, np.logaddexp(0, -m), "--", color=GREEN, label="log loss (logistic regression)")
+    axes.plot(m, np.maximum(0, 1 - m), color=RED, linewidth=3, label="hinge loss (SVM)")
+    axes.axvspan(0, 1, color=GREY, alpha=0.15, linewidth=0)
+    for place, words in [(-0.7, "wrong side"), (0.5, "right side, but\nin the street")]:
+        axes.text(place, 3, words, ha="center", va="top")
+    axes.text(2.2, 3, "clear of the street", ha="center", va="top")
+    axes.set(xlim=(-2, 3.5), ylim=(-0.1, 3.1), xlabel="label times score, $y\\,f(x)$")
+    axes.set_ylabel("loss")
+    axes.legend(loc="center right")
+    return figure

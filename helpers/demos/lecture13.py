@@ -1,0 +1,292 @@
+"""Lecture 13: curved boundaries from flat ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+
+from helpers import kernels, svm
+from helpers.arrays import Array, ArrayLike
+from helpers.datasets import simulate_shape
+from helpers.demos import kit
+from helpers.demos.classes import COLOURS, MARKERS, Boundary, scatter_classes
+from helpers.demos.kit import GREEN, GREY, INK, Demo, Readout
+from helpers.demos.margins import CurvedBoundary, Grid, add_rings, one_line
+from helpers.demos.projection import Camera
+from helpers.labels import as_two_classes
+from helpers.scaling import fit_scaler
+from helpers.selection import split
+
+__all__ = ["bumps", "lift", "playground", "squares"]
+
+NAMES = ["class −1", "class +1"]
+PLANE = ["$x_1$ (simulated points)", "$x_2$"]
+# Each third feature comes with its axis label and the range of heights to draw.
+HEIGHTS: dict[str, tuple[Callable[[Array], Array], str, tuple[float, float]]] = {
+    "x₁² + x₂²": (lambda X: X[..., 0] ** 2 + X[..., 1] ** 2, "$x_1^2 + x_2^2$", (0, 2.2)),
+    "x₁x₂": (lambda X: X[..., 0] * X[..., 1], "$x_1 x_2$", (-1.15, 1.15)),
+}
+KERNELS: dict[str, kernels.Kernel] = {
+    "linear": kernels.linear,
+    "quadratic": kernels.polynomial,
+    "cubic": partial(kernels.polynomial, degree=3),
+}
+
+
+def _points(shape: str, n: int, noise: float, seed: int = 0) -> tuple[Array, Array]:
+    table = simulate_shape(shape.lower(), n, noise, seed)
+    return table[["x1", "x2"]].to_numpy(), 2.0 * table["label"].to_numpy() - 1
+
+
+def _square_axes(axes: Axes, reach: float) -> None:
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+    axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
+
+
+def _place(artists: list[Line2D], points: Array, y: Array) -> None:
+    for sign, artist in zip((-1, 1), artists, strict=True):
+        artist.set_data(*points[y == sign].T)
+
+
+def _moving_classes(axes: Axes, **style: Any) -> list[Line2D]:
+    return [
+        axes.plot([], [], marker, color=colour, mec="white", mew=0.5, animated=True, **style)[0]
+        for colour, marker in zip(COLOURS[:2], MARKERS[:2], strict=True)
+    ]
+
+
+def squares() -> kit.Picture:
+    """Squaring both coordinates turns a circle into a straight line."""
+    X, y = _points("circles", 120, 0.08)
+    radius, turn = 0.8, np.linspace(0, 2 * np.pi, 200)
+    figure, (before, after) = kit.panels(2, height=3.9)
+    scatter_classes(before, X, y, PLANE, NAMES)
+    _square_axes(before, 1.5)
+    circle = radius * np.cos(turn), radius * np.sin(turn)
+    before.fill(*circle, color=COLOURS[1], alpha=0.13, linewidth=0)
+    before.plot(*circle, color=INK)
+    scatter_classes(after, X**2, y, ["$z_1 = x_1^2$", "$z_2 = x_2^2$"])
+    after.legend().remove()
+    after.set(
+        xlim=(-0.08, 1.9), ylim=(-0.08, 1.9), aspect="equal", title="The same points, squared"
+    )
+    Boundary(after, animated=False).show([-1, -1], radius**2)
+    return figure
+
+
+def _ease(step: int, first: int, last: int) -> float:
+    """0 until frame `first` and 1 from frame `last`, with a gentle start and stop between."""
+    return float(1 - np.cos(np.pi * np.clip((step - first) / (last - first), 0, 1))) / 2
+
+
+def lift() -> Demo:
+    """The points rise into a third dimension, and a plane comes down to part them."""
+    risen, lowered, reach = 24, 60, 1.45
+    ring, labels = _points("circles", 120, 0.08)
+    shifted = 0.72 * ring + np.array([0.4, 0.22])
+    data = {"circles": (ring, labels), "off-centre": (shifted, labels)}
+    data["XOR"] = _points("xor", 120, 0.16)
+    grid = Grid(reach, 65)
+    turn, radii = np.linspace(0, 2 * np.pi, 49), np.linspace(0, reach, 13)
+    polar = radii[:, None, None] * np.column_stack([np.cos(turn), np.sin(turn)])
+    mesh = one_line([*polar[2::2], *polar[:, :-1:3].swapaxes(0, 1)])
+    cameras = {
+        name: Camera([(-reach, reach), (-reach, reach), span], -62, elevation=11, height=0.95)
+        for name, (_, _, span) in HEIGHTS.items()
+    }
+
+    figure, (space, floor) = kit.panels(2, height=4.5, widths=[1.4, 1])
+    flat = scatter_classes(floor, ring, labels, PLANE, NAMES, animated=True)
+    _square_axes(floor, reach)
+    shadow = CurvedBoundary(floor)
+    (sheet,) = space.plot([], [], color=GREY, lw=0.6, alpha=0.7, animated=True, zorder=1)
+    far = _moving_classes(space, zorder=2, markersize=7)
+    (plane,) = space.fill([], [], fc=(GREEN, 0.28), ec=GREEN, lw=1.5, animated=True, zorder=3)
+    (cut,) = space.plot([], [], color=INK, animated=True, zorder=4)
+    near = _moving_classes(space, zorder=5, markersize=7)
+
+    def scene(height: str) -> None:
+        for artist in [*space.patches, *space.lines, *space.texts]:
+            if not artist.get_animated():
+                artist.remove()
+        cameras[height].draw_box(space, ["$x_1$", "$x_2$", HEIGHTS[height][1]])
+
+    def raised(X: Array, height: str, share: float = 1) -> Array:
+        return np.column_stack([X, share * HEIGHTS[height][0](X)])
+
+    def compute(shape: str, height: str) -> svm.SVM:
+        X, y = data[shape]
+        return svm.fit(raised(X, height), y, C=100)
+
+    def draw(result: svm.SVM, shape: str, height: str, step: int) -> Readout:
+        (X, y), camera = data[shape], cameras[height]
+        rise, fall = _ease(step, 0, risen), _ease(step, risen, lowered)
+        points = raised(X, height, rise)
+        sheet.set_data(*camera.project(raised(mesh, height, rise)).T)
+        _place(flat, X, y)
+
+        # The plane starts level with the lid of the box, and ends as the SVM's.
+        facing = np.copysign(1, result.w[2])
+        start = facing * np.array([0, 0, 1, -0.999 * camera.limits[2][1]])
+        end = np.append(result.w, result.b) / np.linalg.norm(result.w)
+        w, (b,) = np.split((1 - fall) * start + fall * end, [3])
+        scores = raised(grid.points, height) @ w + b
+        line = grid.trace(scores, 0)
+        shadow.show(line, grid.region(scores))
+        on_sheet = np.where(np.hypot(*line.T)[:, None] <= reach, line, np.nan)
+        cut.set_data(*camera.project(raised(on_sheet, height)).T)
+        plane.set_xy(camera.slice(w, -b))
+        for artist in (plane, cut, *shadow.artists):
+            artist.set_visible(step > risen)
+        behind = camera.behind(points, w, -b)
+        _place(far, camera.project(points[behind]), y[behind])
+        _place(near, camera.project(points[~behind]), y[~behind])
+
+        if step <= risen:
+            note = f"Each point rises to the height {height}." if step else "Press play."
+            return Readout({"lifted": f"{rise:.0%}"}, note)
+        wrong = int(np.sum(y * (points @ w + b) <= 0))
+        numbers = {"lifted": "100%", "on the wrong side": f"{wrong} of {len(y)}"}
+        if step < lowered:
+            return Readout(numbers, "The black curve is the plane's cut: on the right, from above.")
+        if wrong:
+            return Readout(numbers, "No plane parts them with this third feature.", alarm=True)
+        return Readout(numbers, "A flat cut up there is a curved boundary down here.")
+
+    controls = {
+        "shape": kit.choice("data", list(data)),
+        "height": kit.choice("third feature", list(HEIGHTS)),
+        "step": kit.player(lowered, "frame", interval=90),
+    }
+    return Demo(figure, controls, draw, compute, scene)
+
+
+def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
+    """An RBF score as a sum of bumps, beside its Gram matrix. `rbf(A, B, gamma)` is the kernel."""
+    x = np.array([-3.6, -3.1, -2.5, -2.0, -0.9, -0.5, 0.1, 0.7, 1.8, 2.2, 3.0, 3.5])[:, None]
+    y, line = np.repeat([-1.0, 1.0, -1.0], 4), np.linspace(-5, 5, 301)[:, None]
+    kernel = kit.Yours(rbf, kernels.rbf, (x, line[::50], 0.3), "kernel")
+    figure, (curve, matrix) = kit.panels(2, height=3.7, widths=[1.7, 1])
+    scatter_classes(
+        curve, np.column_stack([x, y]), y, ["input $x$ (simulated points)", "score $f(x)$"], NAMES
+    )
+    curve.set(xlim=(-5, 5), ylim=(-3.2, 3.2))
+    curve.axhline(0, color=GREY, linewidth=1)
+    parts = [curve.plot([], [], color=c, linewidth=1.1, animated=True)[0] for c in COLOURS[:2]]
+    (total,) = curve.plot([], [], color=INK, linewidth=2.6, animated=True)
+    rings, fences = add_rings(curve), np.arange(len(x) + 1) + 0.5
+    gram = matrix.pcolormesh(fences, fences, np.eye(len(x)), cmap="Greens", animated=True)
+    matrix.set(xlabel="point $j$, from the left", ylabel="point $i$", title="Gram matrix")
+    matrix.set(aspect="equal", ylim=fences[[-1, 0]], xticks=[1, 4, 8, 12], yticks=[1, 4, 8, 12])
+    figure.colorbar(gram, shrink=0.7, ticks=[0, 0.5, 1])
+
+    def compute(gamma: float) -> tuple[svm.SVM, Array, Array]:
+        try:
+            model = svm.fit(x, y, 10, lambda A, B: kernel(A, B, gamma))
+        except ValueError as error:
+            raise kit.CannotShow(str(error)) from None
+        return model, kernel(x, x, gamma), kernel(line, model.vectors, gamma) * model.u * model.y
+
+    def draw(result: tuple[svm.SVM, Array, Array], gamma: float) -> Readout:
+        model, K, heights = result
+        for sign, part in zip((-1, 1), parts, strict=True):
+            own = heights.T[model.y == sign]
+            part.set_data(*one_line([np.column_stack([line, bump]) for bump in own]).T)
+        total.set_data(line, heights.sum(axis=1) + model.b)
+        rings.set_data(model.vectors, model.y)
+        gram.set_array(K)
+        numbers: dict[str, float | str] = {
+            "reach 1/√γ": f"{gamma**-0.5:.2f}",
+            "support vectors": f"{len(model.u)} of {len(x)}",
+            "misclassified": int(np.sum(model.predict(x) != y)),
+        }
+        return Readout(numbers, "One thin bump per support vector. Black is their sum, plus b.")
+
+    controls = {"gamma": kit.log_slider("γ", 0.001, 100, 1, per_decade=10)}
+    return Demo(figure, controls, draw, compute, caption=kernel.note)
+
+
+@dataclass(frozen=True)
+class _Fit:
+    model: svm.SVM
+    boundary: Array
+    region: Path
+    accuracies: list[float]
+
+
+def _rbf_on_grid(model: svm.SVM, grid: Grid, gamma: float) -> Array:
+    """The RBF kernel is a product over coordinates, so each grid line needs working out once."""
+    across, up = (kernels.rbf(grid.ticks, column, gamma) for column in model.vectors.T)
+    return ((up * model.u * model.y) @ across.T + model.b).ravel()
+
+
+def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """Kernel, C and γ on simulated shapes, or on your own points, with half held out."""
+    if (X is None) != (y is None):
+        raise ValueError("Pass both X and y, or neither.")
+    if X is None or y is None:
+        noises = {"moons": 0.27, "circles": 0.22, "XOR": 0.42}
+        data = {s: (_points(s, 90, e, seed=1), _points(s, 300, e, 2)) for s, e in noises.items()}
+        reach, names, source = 2.1, NAMES, "simulated "
+    else:
+        inputs, classes, index = as_two_classes(X, y)
+        train, held = split(len(inputs), test_share=0.5, seed=0)
+        Z, signs = fit_scaler(inputs[train]).transform(inputs), 2.0 * index - 1
+        data = {"yours": ((Z[train], signs[train]), (Z[held], signs[held]))}
+        reach, names, source = 1.1 * np.abs(Z).max(), [str(c) for c in classes], ""
+    fine, coarse = Grid(reach, 121), Grid(reach, 45)
+    figure, both = kit.panels(2, height=4.3)
+    dots, boundaries = [], []
+    for axes, (points, labels), title in zip(
+        both, next(iter(data.values())), ["training", "new"], strict=True
+    ):
+        dots.append(scatter_classes(axes, points, labels, names=names, animated=True))
+        axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+        axes.set_title(f"{len(labels)} {source}{title} points")
+        axes.legend().remove()
+        boundaries.append(CurvedBoundary(axes))
+    rings = add_rings(both[0], size=11)
+    for artist in dots[1]:
+        artist.set_markersize(5)
+    samples = [Line2D([], [], ls="", marker=MARKERS[k], color=COLOURS[k]) for k in (0, 1)]
+    samples.append(Line2D([], [], ls="", marker="o", ms=11, mfc="none", mec=INK))
+    figure.legend(samples, [*names, "support\nvector"], loc="outside right center")
+
+    def compute(shape: str, kernel: str, C: float, gamma: float) -> _Fit:
+        similarity = KERNELS.get(kernel, partial(kernels.rbf, gamma=gamma))
+        try:
+            model = svm.fit(*data[shape][0], C, similarity)
+        except ValueError as error:
+            raise kit.CannotShow(str(error)) from None
+        grid = fine if kernel == "RBF" else coarse
+        scores = _rbf_on_grid(model, grid, gamma) if kernel == "RBF" else model.scores(grid.points)
+        accuracies = [float(np.mean(model.predict(X) == y)) for X, y in data[shape]]
+        return _Fit(model, grid.trace(scores, 0), grid.region(scores), accuracies)
+
+    def draw(result: _Fit, shape: str, kernel: str) -> Readout:
+        for artists, boundary, (points, labels) in zip(dots, boundaries, data[shape], strict=True):
+            _place(artists, points, labels)
+            boundary.show(result.boundary, result.region)
+        rings.set_data(*result.model.vectors.T)
+        seen, new = result.accuracies
+        numbers: dict[str, float | str] = {
+            "right in training": f"{seen:.0%}",
+            "right on new points": f"{new:.0%}",
+            "support vectors": len(result.model.support),
+        }
+        if seen - new > 0.1 and seen > 0.9:
+            return Readout(numbers, "Overfitting: far better on the points it has seen.", True)
+        return Readout(numbers, "" if kernel == "RBF" else "γ belongs to the RBF kernel alone.")
+
+    controls = {
+        "shape": kit.choice("data", list(data)),
+        "kernel": kit.choice("kernel", ["RBF", *KERNELS]),
+        "C": kit.log_slider("C", 0.01, 1000, 1, per_decade=10),
+        "gamma": kit.log_slider("γ", 0.01, 100, 1, per_decade=10),
+    }
+    return Demo(figure, controls, draw, compute)
