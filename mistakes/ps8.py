@@ -1,0 +1,328 @@
+"""Wrong solutions to ps8, each with its hint, and right ones written unlike the model's."""
+
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+
+from grader.mistakes import also_right, mistake
+from helpers import svm
+
+
+@mistake("street_width", demo="lecture12.turn_the_line")
+def half_the_street(w, b, X, passed):
+    """That is the margin, from the line to one edge. The street extends as far on each side."""
+    return max(0, np.min((2 * passed - 1) * (X @ w + b)) / np.linalg.norm(w))
+
+
+@mistake("street_width")
+def labels_left_as_0_and_1(w, b, X, passed):
+    """A label of 0 wipes out its tile's score. The formula needs labels of −1 and +1."""
+    return max(0, 2 * np.min(passed * (X @ w + b)) / np.linalg.norm(w))
+
+
+@mistake("street_width", demo="lecture12.street_geometry")
+def assumes_the_svm_scale(w, b, X, passed):
+    """2/‖w‖ is the width only if the nearest tile has a score of ±1. Measure to that tile."""
+    return 2 / np.linalg.norm(w)
+
+
+@mistake("street_width", demo="lecture12.turn_the_line")
+def ignores_the_labels(w, b, X, passed):
+    """An absolute distance cannot tell whether a tile is on its own side. Use the labels."""
+    return 2 * np.min(np.abs(X @ w + b)) / np.linalg.norm(w)
+
+
+@also_right("street_width")
+def by_projection(w, b, X, passed):
+    gaps = []
+    for x, good in zip(X, passed, strict=True):
+        score = np.dot(w, x) + b
+        if (score > 0) != bool(good):
+            return 0
+        gaps.append(np.linalg.norm(score * w / np.dot(w, w)))
+    return 2 * min(gaps)
+
+
+@mistake("sort_by_slack", demo="lecture12.price_of_slack")
+def scores_without_labels(scores, y, tol):
+    """A failed tile with a very negative score is clear of the street. Bring in the labels."""
+    cases = [np.abs(scores - 1) <= tol, scores > 1, scores > 0]
+    return np.select(cases, ["edge", "clear", "street"], "wrong")
+
+
+@mistake("sort_by_slack")
+def exactly_one(scores, y, tol):
+    """A solver's scores are never exactly ±1. Allow `tol` on both sides of the edge."""
+    m = y * scores
+    return np.select([m == 1, m > 1, m > 0], ["edge", "clear", "street"], "wrong")
+
+
+@mistake("sort_by_slack")
+def edge_tested_too_late(scores, y, tol):
+    """A tile a hair beyond the edge was called clear. Test for the edge first."""
+    m = y * scores
+    return np.select([m > 1, m >= 1 - tol, m > 0], ["clear", "edge", "street"], "wrong")
+
+
+@mistake("sort_by_slack")
+def centre_line_counts_as_right(scores, y, tol):
+    """A tile exactly on the centre line has a slack of 1, and here that counts as wrong."""
+    m = y * scores
+    return np.select([np.abs(m - 1) <= tol, m > 1, m >= 0], ["edge", "clear", "street"], "wrong")
+
+
+@also_right("sort_by_slack")
+def tile_by_tile(scores, y, tol):
+    def place(shortfall):
+        if shortfall < -tol:
+            return "clear"
+        return "edge" if shortfall <= tol else "street" if shortfall < 1 else "wrong"
+
+    return [place(1 - label * score) for score, label in zip(scores, y, strict=True)]
+
+
+@mistake("squared_hinge", demo="lecture12.hinge_and_log")
+def squares_negative_slack(w, b, X, y, C):
+    """Tiles clear of the street are being fined. Cut the slack off at 0 before you square it."""
+    slack = 1 - y * (X @ w + b)
+    return w @ w / 2 + C * slack @ slack, w - 2 * C * (slack * y) @ X, -2 * C * slack @ y
+
+
+@mistake("squared_hinge")
+def lost_the_two(w, b, X, y, C):
+    """The cost is right, but not its slope: the derivative of ξ² is 2ξ times that of ξ."""
+    slack = np.maximum(0, 1 - y * (X @ w + b))
+    return w @ w / 2 + C * slack @ slack, w - C * (slack * y) @ X, -C * slack @ y
+
+
+@mistake("squared_hinge")
+def no_gradient_of_the_penalty(w, b, X, y, C):
+    """The term ½‖w‖² has a gradient too."""
+    slack = np.maximum(0, 1 - y * (X @ w + b))
+    return w @ w / 2 + C * slack @ slack, -2 * C * (slack * y) @ X, -2 * C * slack @ y
+
+
+@mistake("squared_hinge")
+def penalised_bias(w, b, X, y, C):
+    """The bias is never penalised: it moves the street without narrowing it."""
+    slack = np.maximum(0, 1 - y * (X @ w + b))
+    cost = (w @ w + b**2) / 2 + C * slack @ slack
+    return cost, w - 2 * C * (slack * y) @ X, b - 2 * C * slack @ y
+
+
+@also_right("squared_hinge")
+def by_finite_differences(w, b, X, y, C):
+    def cost(v):
+        fines = [max(0, 1 - t * (x @ v[1:] + v[0])) ** 2 for x, t in zip(X, y, strict=True)]
+        return sum(v[1:] ** 2) / 2 + C * sum(fines)
+
+    v = np.r_[b, w]
+    slopes = [(cost(v + h) - cost(v - h)) / 2e-4 for h in 1e-4 * np.eye(len(v))]
+    return cost(v), slopes[1:], slopes[0]
+
+
+@mistake("pegasos_step", demo="lecture12.hinge_and_log")
+def only_errors_push(w, X, y, lam, t):
+    """A tile in the street pushes even when it is on its own side. The hinge bends at 1."""
+    w = w - (lam * w - ((y * (X @ w) < 0) * y) @ X / len(y)) / (lam * t)
+    return w / max(1, np.sqrt(lam * w @ w))
+
+
+@mistake("pegasos_step")
+def mean_over_trespassers(w, X, y, lam, t):
+    """Divide by the size of the whole batch. Tiles clear of the street count, as zeros."""
+    inside = y * (X @ w) < 1
+    w = w - (lam * w - (inside * y) @ X / max(1, inside.sum())) / (lam * t)
+    return w / max(1, np.sqrt(lam * w @ w))
+
+
+@mistake("pegasos_step")
+def never_shortened(w, X, y, lam, t):
+    """The step is right, but the new w is longer than 1/√λ and has to be shortened."""
+    return w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
+
+
+@mistake("pegasos_step")
+def always_rescaled(w, X, y, lam, t):
+    """1/√λ is a limit on the length of w. Leave a shorter w as it is."""
+    w = w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
+    return w / np.sqrt(lam * w @ w)
+
+
+@also_right("pegasos_step")
+def decay_then_add(w, X, y, lam, t):
+    new = (1 - 1 / t) * w
+    for x, label in zip(X, y, strict=True):
+        if label * np.dot(w, x) < 1:
+            new = new + label * x / (lam * t * len(X))
+    length = np.linalg.norm(new)
+    return new if length <= lam**-0.5 else new * lam**-0.5 / length
+
+
+@mistake("quadratic_map")
+def missing_root_two(X, c):
+    """A product of two different inputs turns up twice in the square, and so does each input
+    times c. Your features count each of them once."""
+    i, j = np.triu_indices(X.shape[1])
+    return np.column_stack([np.full(len(X), c), np.sqrt(c) * X, X[:, i] * X[:, j]])
+
+
+@mistake("quadratic_map")
+def two_for_root_two(X, c):
+    """A feature's factor is squared in the inner product, as it comes once from each point."""
+    i, j = np.triu_indices(X.shape[1])
+    products = X[:, i] * X[:, j] * np.where(i == j, 1, 2)
+    return np.column_stack([np.full(len(X), c), 2 * c * X, products])
+
+
+@mistake("quadratic_map")
+def offset_taken_as_one(X, c):
+    """Those are the features for c = 1. Multiply out the square again, and keep c in it."""
+    i, j = np.triu_indices(X.shape[1])
+    products = X[:, i] * X[:, j] * np.where(i == j, 1, np.sqrt(2))
+    return np.column_stack([np.ones(len(X)), np.sqrt(2) * X, products])
+
+
+@also_right("quadratic_map")
+def offset_as_an_input(X, c):
+    rows = [[np.sqrt(c), *x] for x in X]
+    pairs = list(combinations_with_replacement(range(len(rows[0])), 2))
+    return [[z[i] * z[j] * (1 if i == j else 2**0.5) for i, j in pairs] for z in rows]
+
+
+@mistake("laplacian_kernel", demo="lecture13.bumps")
+def distance_squared(A, B, sigma):
+    """That is an RBF kernel. This one has the distance itself in its exponent, not its square."""
+    return np.exp(-np.sum(((A[:, None] - B) / sigma) ** 2, axis=2))
+
+
+@mistake("laplacian_kernel", demo="lecture13.bumps")
+def sigma_used_as_gamma(A, B, sigma):
+    """σ is a length, so a larger σ should make tiles more alike. You used it like γ."""
+    return np.exp(-np.linalg.norm((A[:, None] - B) * sigma, axis=2))
+
+
+@mistake("laplacian_kernel")
+def city_block_distance(A, B, sigma):
+    """You added up absolute differences, as scikit-learn's version does. This exercise asks for
+    the straight-line distance."""
+    return np.exp(-np.sum(np.abs(A[:, None] - B) / sigma, axis=2))
+
+
+@also_right("laplacian_kernel")
+def with_scipy(A, B, sigma):
+    from scipy.spatial.distance import cdist
+
+    return np.exp(-cdist(A, B, "seuclidean", V=np.square(sigma, dtype=float)))
+
+
+@mistake("dual_scores", demo="lecture13.bumps")
+def no_bias(K, y, u, C, K_new):
+    """Every score is off by the same amount: the bias has to be recovered and added."""
+    return K_new @ (u * y)
+
+
+@mistake("dual_scores", demo="lecture13.bumps")
+def votes_without_labels(K, y, u, C, K_new):
+    """Pushes are never negative, so all your tiles vote for a pass. Each needs its label."""
+    return K_new @ u + np.mean((y - K @ u)[(u > 0) & (u < C)])
+
+
+@mistake("dual_scores", demo="lecture12.price_of_slack")
+def bias_from_every_support_vector(K, y, u, C, K_new):
+    """A tile that pushes with the full C may be anywhere past its edge, so it cannot tell you b."""
+    return K_new @ (u * y) + np.mean((y - K @ (u * y))[u > 0])
+
+
+@also_right("dual_scores")
+def from_one_edge_tile(K, y, u, C, K_new):
+    def votes(row):
+        return sum(push * label * k for push, label, k in zip(u, y, row, strict=True))
+
+    edge = next(i for i, push in enumerate(u) if 0 < push < C)
+    return [votes(row) + y[edge] - votes(K[edge]) for row in K_new]
+
+
+@mistake("kernel_ridge")
+def lambda_without_n(K, y, lam):
+    """Our ridge has a mean loss, so the diagonal gains nλ, not λ."""
+    ones = np.ones((len(y), 1))
+    solution = np.linalg.solve(np.block([[K + lam * np.eye(len(y)), ones], [ones.T, 0]]), [*y, 0])
+    return solution[:-1], solution[-1]
+
+
+@mistake("kernel_ridge")
+def bias_is_the_mean(K, y, lam):
+    """b is the mean of y only in special cases. Your v does not add up to 0: solve for both."""
+    return np.linalg.solve(K + len(y) * lam * np.eye(len(y)), y - y.mean()), y.mean()
+
+
+@mistake("kernel_ridge")
+def lambda_on_every_entry(K, y, lam):
+    """You added nλ to every entry of K. It belongs on the diagonal alone."""
+    ones = np.ones((len(y), 1))
+    solution = np.linalg.solve(np.block([[K + len(y) * lam, ones], [ones.T, 0]]), [*y, 0])
+    return solution[:-1], solution[-1]
+
+
+@also_right("kernel_ridge")
+def by_centring_the_kernel(K, y, lam):
+    centre = np.eye(len(y)) - 1 / len(y)
+    v = np.linalg.solve(centre @ K @ centre + len(y) * lam * np.eye(len(y)), centre @ y)
+    return v, np.mean(y - K @ v)
+
+
+@mistake("predict_passes", demo="lecture13.lift")
+def straight_boundary(X_train, y_train, X_test):
+    """Tiles fail on every side of the good region, so no flat boundary can enclose it."""
+    mean, std = X_train.mean(axis=0), X_train.std(axis=0)
+    return svm.fit((X_train - mean) / std, y_train).predict((X_test - mean) / std)
+
+
+@mistake("predict_passes", demo="lecture13.playground")
+def raw_units(X_train, y_train, X_test):
+    """In raw units, the column with the largest numbers decides every distance. Standardise."""
+
+    def rbf(A, B):
+        return np.exp(-np.sum((A[:, None] - B) ** 2, axis=2))
+
+    return svm.fit(X_train, y_train, 10, rbf).predict(X_test)
+
+
+@mistake("predict_passes", demo="lecture13.playground")
+def every_column_kept(X_train, y_train, X_test):
+    """Useless sensors add noise to every distance. Find the two columns that matter."""
+
+    def rbf(A, B):
+        return np.exp(-np.mean(((A[:, None] - B) / X_train.std(axis=0)) ** 2, axis=2))
+
+    return svm.fit(X_train, y_train, 10, rbf).predict(X_test)
+
+
+@mistake("predict_passes")
+def first_two_columns(X_train, y_train, X_test):
+    """The useful columns are not always the first two. Let the training data say which they are."""
+
+    def rbf(A, B):
+        return np.exp(-np.sum(((A[:, None] - B) / X_train.std(axis=0))[..., :2] ** 2, axis=2))
+
+    return svm.fit(X_train, y_train, 10, rbf).predict(X_test)
+
+
+@also_right("predict_passes")
+def best_pair_with_a_quadratic_kernel(X_train, y_train, X_test):
+    Z, Z_test = ((X - X_train.mean(axis=0)) / X_train.std(axis=0) for X in (X_train, X_test))
+    models = {
+        pair: svm.fit(Z[:, pair], y_train, 1, lambda A, B: (A @ B.T + 1) ** 2)
+        for pair in combinations(range(Z.shape[1]), 2)
+    }
+    pair = min(models, key=lambda pair: len(models[pair].support))
+    return models[pair].predict(Z_test[:, pair])
+
+
+@also_right("predict_passes")
+def five_neighbours_on_the_tightest_columns(X_train, y_train, X_test):
+    spread = X_train.std(axis=0)
+    keep = np.argsort(X_train[y_train == 1].std(axis=0) / spread)[:2]
+    distance = np.linalg.norm(((X_test[:, None] - X_train) / spread)[..., keep], axis=2)
+    return np.sign(y_train[np.argsort(distance, axis=1)[:, :5]].sum(axis=1))
