@@ -1,26 +1,143 @@
-"""The `mlcourse` command."""
+"""The `mlcourse` command. Its work is imported only once there is some, so `--help` is quick."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
 
-from grader.course import find_root
+from grader.root import CourseError, find_root
 
-app = typer.Typer()
+if TYPE_CHECKING:
+    from grader.commands import Commands
+
+app = typer.Typer(
+    help="Teach and grade the course in the current folder.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+Assignment = Annotated[str, Argument(help="A folder in source/, such as ps1.")]
+Assignments = Annotated[list[str] | None, Argument(help="Folders in source/, such as ps1.")]
+Students = Annotated[int, Option(min=1, help="The size of the class.")]
+Seed = Annotated[int, Option(help="The same seed gives the same class.")]
 
 
-@app.callback()
-def course() -> None:
-    """Teach and grade the course in the current folder."""
+def _commands() -> "Commands":
+    root = find_root(Path.cwd())
+
+    from grader.commands import Commands
+    from grader.course import Course
+
+    return Commands(Course.at(root))
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(context: typer.Context) -> None:
     """Open JupyterLab at the start page. Other options go to JupyterLab."""
-    from grader.lab import open_lab
+    from helpers.lab import open_lab
 
     open_lab(find_root(Path.cwd()), context.args)
 
 
+@app.command()
+def demo(
+    assignment: Assignment = "ps1",
+    students: Students = 40,
+    seed: Seed = 0,
+    to: Annotated[Path, Option(help="The scratch folder.")] = Path("demo-course"),
+) -> None:
+    """Show an instructor's week on a simulated class."""
+    _commands().demo(assignment, students, seed, to)
+
+
+@app.command()
+def release(assignments: Assignments = None) -> None:
+    """Verify the masters, then generate release/."""
+    _commands().release(assignments or [])
+
+
+@app.command()
+def handout(
+    assignments: Assignments = None,
+    to: Annotated[Path, Option(help="The zip to write.")] = Path("handout.zip"),
+) -> None:
+    """Zip the lectures and these problem sets for students."""
+    _commands().handout(assignments or [], to)
+
+
+@app.command()
+def simulate(assignment: Assignment, students: Students = 30, seed: Seed = 0) -> None:
+    """Write a simulated class to submitted/."""
+    _commands().simulate(assignment, students, seed)
+
+
+@app.command()
+def collect(
+    assignment: Assignment,
+    source: Annotated[
+        Path | None, Argument(help="A zip or a folder. By default, nbgrader's exchange.")
+    ] = None,
+    roster: Annotated[Path | None, Option(help="The class list. By default, roster.csv.")] = None,
+) -> None:
+    """Take in an LMS download, a folder or the exchange."""
+    _commands().collect(assignment, source, roster)
+
+
+@app.command()
+def grade(
+    assignment: Assignment,
+    jobs: Annotated[int | None, Option(min=1, help="Workers. By default, one a core.")] = None,
+    student: Annotated[str | None, Option(help="Only the student with this id.")] = None,
+    force: Annotated[bool, Option("--force", help="Also what has not changed.")] = False,
+    scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Give student code your files and network.")
+    ] = False,
+) -> None:
+    """Autograde whatever is new or has changed."""
+    _commands().grade(
+        assignment,
+        only=student,
+        force=force,
+        jobs=jobs,
+        scheduler=scheduler,
+        confined=not unconfined,
+    )
+
+
+@app.command()
+def feedback(assignment: Assignment) -> None:
+    """Write a page for each student under feedback/."""
+    _commands().feedback(assignment)
+
+
+@app.command()
+def report(assignment: Assignment) -> None:
+    """Write a page for the instructor under reports/."""
+    _commands().report(assignment)
+
+
+@app.command()
+def export(
+    assignments: Assignments = None,
+    to: Annotated[Path, Option(help="The CSV file to write.")] = Path("grades.csv"),
+    lms_template: Annotated[
+        Path | None, Option(help="Your Canvas gradebook or Moodle worksheet, to fill in.")
+    ] = None,
+    column: Annotated[str | None, Option(help="The title of its column to fill.")] = None,
+) -> None:
+    """Write grades as CSV, or into the LMS's own export."""
+    _commands().export(assignments or [], to, lms_template, column)
+
+
 def main() -> None:
-    app()
+    try:
+        app(prog_name="mlcourse")
+    except (CourseError, OSError) as error:
+        from grader.terminal import say
+
+        say(str(error), "red", error=True)
+        sys.exit(1)

@@ -1,7 +1,6 @@
 """A master notebook, as plain values that a worker can be sent."""
 
-import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -22,7 +21,7 @@ class Limits:
     total_seconds: float = 600
     memory_mb: int = 2048
     disk_mb: int = 100
-    output_kb: int = 1000
+    output_kb: int = 5000
     processes: int = 32
 
 
@@ -46,10 +45,6 @@ class Cell:
     @property
     def is_marked(self) -> bool:
         return self.role in ("test", "written", "task")
-
-    @cached_property
-    def defines(self) -> frozenset[str]:
-        return defined_names(self.source) if self.cell_type == "code" else frozenset()
 
 
 @dataclass(frozen=True)
@@ -79,10 +74,13 @@ class Master:
     # Whether the tests run outside the student's process.
     outside: bool
     limits: Limits
-    # The side files that students get, by relative path.
+    # The name of every file beside the master, and the contents of those that students get.
+    side_files: tuple[str, ...]
     files: Mapping[str, bytes]
     # Changes whenever anything that could change a mark or a hint does.
     digest: str
+    # The file names of the assignment's other notebooks.
+    siblings: frozenset[str]
     symptoms: Symptoms = field(default_factory=dict)
 
     def with_role(self, *roles: Role) -> list[Cell]:
@@ -107,19 +105,3 @@ class Master:
             Exercise(first.name, prompt, first if first.is_answer else None, tuple(marked))
             for prompt, first, marked in groups
         ]
-
-
-def defined_names(source: str) -> frozenset[str]:
-    """The functions, classes and variables that `source` defines at its top level."""
-
-    def names(statement: ast.stmt) -> Iterator[str]:
-        if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            yield statement.name
-        elif isinstance(statement, ast.Assign):
-            for target in statement.targets:
-                yield from (node.id for node in ast.walk(target) if isinstance(node, ast.Name))
-
-    try:
-        return frozenset(name for statement in ast.parse(source).body for name in names(statement))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return frozenset()

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from grader.course import CourseError
-from grader.master import defined_names
+from grader.names import names_in
+from grader.root import CourseError
 
 F = TypeVar("F")
 
@@ -78,11 +78,7 @@ def _needed_by(function: ast.stmt, shared: list[ast.stmt]) -> list[ast.stmt]:
     """The imports and helper functions above that `function` uses, directly or not."""
     needed = [function]
     for statement in reversed(shared):
-        used = {node.id for part in needed for node in ast.walk(part) if isinstance(node, ast.Name)}
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            binds = {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-        else:
-            binds = set(defined_names(ast.unparse(statement)))
-        if binds & used:
+        used = names_in("\n".join(map(ast.unparse, needed))).reads
+        if names_in(ast.unparse(statement)).binds & used:
             needed.insert(0, statement)
     return needed[:-1]

@@ -2,17 +2,22 @@
 
 import ast
 import io
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from grader.master import Cell, Master
+from grader.names import names_in
+from grader.root import CourseError
+from grader.saving import save_folder
 from helpers.checks.attempt import Unusable
 from helpers.checks.graded import CheckFailed, known_symptoms
 
@@ -24,6 +29,10 @@ class Mark:
     score: float
     message: str = ""
     mistake: str = ""
+
+    @classmethod
+    def for_score(cls, score: float, points: float) -> "Mark":
+        return cls(score, "" if score == points else "✗ Not every test passed.")
 
 
 class Missing(Exception):
@@ -43,21 +52,20 @@ def score_of(last_value: Any, points: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _compiled(source: str) -> tuple[CodeType, CodeType, frozenset[str]]:
-    """A cell's statements, its last expression, and the names that it reads."""
+def _compiled(source: str) -> tuple[CodeType, CodeType]:
+    """A cell's statements, and its last expression."""
     tree = ast.parse(source, "<cell>")
-    reads = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
     last: ast.expr = ast.Constant(None)
     if tree.body and isinstance(statement := tree.body[-1], ast.Expr):
         last = statement.value
         tree.body.pop()
     value = compile(ast.fix_missing_locations(ast.Expression(last)), "<cell>", "eval")
-    return compile(tree, "<cell>", "exec"), value, reads
+    return compile(tree, "<cell>", "exec"), value
 
 
 def execute(source: str, namespace: dict[str, Any]) -> Any:
     """Run the course's own code in silence, and return its last expression."""
-    statements, last, _ = _compiled(source)
+    statements, last = _compiled(source)
     with _silence():
         exec(statements, namespace)
         return eval(last, namespace)
@@ -73,6 +81,15 @@ def _silence() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def _among(files: Mapping[str, bytes]) -> Iterator[None]:
+    """Work in a folder that holds a master's side files, as its notebook would."""
+    with tempfile.TemporaryDirectory() as parent:
+        save_folder(folder := Path(parent, "files"), files)
+        with chdir(folder):
+            yield
+
+
 class Judge:
     """Each test sees what the setup cells made and the student's names, and nothing else."""
 
@@ -80,8 +97,15 @@ class Judge:
         self._symptoms = master.symptoms
         self._given: dict[str, Any] = {"__name__": "__main__"}
         for cell in master.with_role("setup"):
-            execute(cell.source, self._given)
-        self.answers = frozenset().union(*(c.defines for c in master.with_role("answer")))
+            try:
+                with _among(master.files):
+                    execute(cell.source, self._given)
+            except Exception as error:
+                raise CourseError(
+                    f"{master.name}: the setup cell {cell.name} raises {error!r}."
+                ) from error
+        answers = [names_in(cell.source).defines for cell in master.with_role("answer")]
+        self._answers = frozenset[str]().union(*answers)
 
     def namespace(self) -> dict[str, Any]:
         return dict(self._given)
@@ -90,7 +114,8 @@ class Judge:
         """`look_up` gives the student's function or value of a name, or raises Missing."""
         token = known_symptoms.set(self._symptoms)
         try:
-            needed = sorted(_compiled(test.source)[2] & self.answers)
+            names = names_in(test.source)
+            needed = sorted(self._answers & (names.reads - names.binds))
             namespace = self._given | {name: look_up(name) for name in needed}
             score = score_of(execute(test.source, namespace), test.points)
         except CheckFailed as failure:
@@ -105,7 +130,7 @@ class Judge:
             return Mark(0, f"✗ A test failed with {type(error).__name__}.")
         finally:
             known_symptoms.reset(token)
-        return Mark(score, "" if score == test.points else "✗ Not every test passed.")
+        return Mark.for_score(score, test.points)
 
 
 def looking_in(namespace: Mapping[str, Any]) -> Callable[[str], Any]:

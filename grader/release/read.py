@@ -13,7 +13,7 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.config import Config
 
-from grader.course import CourseError
+from grader.root import CourseError
 from grader.master import Cell, Limits, Master, Role
 
 
@@ -31,6 +31,7 @@ def read_master(path: Path, config: Config, ignore: Sequence[str], extra: bytes 
     folder = path.parent
     side_files = sorted(map(Path, utils.find_all_files(str(folder), [*ignore, "*.ipynb"])))
     files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in side_files}
+    outside = _judged_outside(settings, label)
     cells = tuple(
         _cell(cell, student.source, number)
         for number, (cell, student) in enumerate(zip(full.cells, released.cells, strict=True))
@@ -42,9 +43,12 @@ def read_master(path: Path, config: Config, ignore: Sequence[str], extra: bytes 
         name=path.stem,
         cells=cells,
         metadata=_plain({key: full.metadata.get(key, {}) for key in ("kernelspec", "mlcourse")}),
-        outside=_judged_outside(settings, label),
+        outside=outside,
         limits=_limits(settings.get("limits", {}), label),
-        files=files,
+        side_files=tuple(files),
+        # A plain nbgrader master lists none, and its students have had them all.
+        files={n: data for n, data in files.items() if not outside or n in settings.get("files", [])},
+        siblings=frozenset(other.name for other in folder.glob("*.ipynb") if other != path),
         digest=hashlib.sha256(repr([essence, settings, files, extra]).encode()).hexdigest(),
     )
 

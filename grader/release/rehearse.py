@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from grader.grading.judge import Judge, Mark, execute, looking_in
@@ -22,8 +21,12 @@ class Call:
 def marks_for(judge: Judge, exercise: Exercise, source: str) -> list[Mark]:
     """Mark one answer with no other beside it, which proves that it needs no other."""
     namespace = judge.namespace()
-    with suppress(NotImplementedError):
+    try:
         execute(source, namespace)
+    except NotImplementedError:
+        pass
+    except Exception as error:
+        return [Mark(0, f"Its cell raises {error!r}.") for _ in exercise.tests]
     return [judge.mark(test, looking_in(namespace)) for test in exercise.tests]
 
 
@@ -70,11 +73,8 @@ def faults(master: Master, variants: Sequence[Variant]) -> Iterator[str]:
     cases: Counter[str] = Counter()
     for exercise in tested.values():
         assert exercise.answer
-        try:
-            cases.update(call.case for call in calls_for(judge, exercise, exercise.answer.source))
-            yield from _exercise_faults(judge, exercise, variants)
-        except Exception as error:
-            yield f"{exercise.name}: an answer's cell raises {type(error).__name__}: {error}"
+        cases.update(call.case for call in calls_for(judge, exercise, exercise.answer.source))
+        yield from _exercise_faults(judge, exercise, variants)
     for case, count in cases.items():
         if count > 1:
             yield f'{count} checks share the case "{case}", so their hints would get mixed up.'

@@ -1,0 +1,1 @@
+"""Self-contained HTML: a feedback page for each student, and a report for the instructor."""

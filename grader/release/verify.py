@@ -1,0 +1,74 @@
+"""Everything that must hold before students get an assignment."""
+
+import json
+import pickle
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from grader.course import Course
+from grader.grading.submission import Submission
+from grader.grading.worker import grade_notebook
+from grader.master import Master
+from grader.release import leaks, rehearse
+from grader.root import CourseError
+from grader.sandbox.launch import can_confine
+
+# Releasing asks twice: once itself, and once through nbgrader's plug-in.
+_passed: set[tuple[str, ...]] = set()
+
+
+def verify(course: Course, assignment: str) -> None:
+    masters = course.masters(assignment)
+    if (digests := tuple(master.digest for master in masters)) in _passed:
+        return
+    if found := list(dict.fromkeys(_faults(course, masters))):
+        listed = "\n".join("- " + fault.replace("\n", "\n    ") for fault in found)
+        raise CourseError(f"{assignment} is not fit to release.\n{listed}")
+    _passed.add(digests)
+
+
+def _faults(course: Course, masters: list[Master]) -> Iterator[str]:
+    declared = [name for master in masters for name in master.metadata["mlcourse"].get("files", [])]
+    for master in masters:
+        yield from leaks.marker_faults(master)
+        yield from leaks.side_file_faults(master, declared)
+        shipped = {f"cell {cell.name}": cell.released for cell in master.cells}
+        shipped |= {name: data.decode(errors="replace") for name, data in master.files.items()}
+        yield from leaks.copied_secrets(masters, shipped)
+        found = list(rehearse.faults(master, course.variants(master))) if master.outside else []
+        yield from found or _whole_notebook_faults(course, master)
+
+
+def student_notebook(master: Master, answers: Mapping[str, str]) -> bytes:
+    """The student version, with the given source in each answer cell that is named."""
+    cells: list[dict[str, Any]] = [
+        {
+            "cell_type": cell.cell_type,
+            "id": cell.id or f"cell-{number}",
+            "metadata": cell.metadata,
+            "source": answers.get(cell.name, cell.released),
+        }
+        | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
+        for number, cell in enumerate(master.cells)
+    ]
+    notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(notebook, indent=1).encode()
+
+
+def _whole_notebook_faults(course: Course, master: Master) -> Iterator[str]:
+    """Grade the model and the blank just as submissions will be, limits and all."""
+    isolation = course.isolation(confined=can_confine())
+    model = {cell.name: cell.source for cell in master.cells if cell.is_answer}
+    for answers in (model, {}) if master.with_role("test") else ():
+        submission = Submission({f"{master.name}.ipynb": student_notebook(master, answers)})
+        result, _ = grade_notebook(pickle.dumps(master), submission, isolation)
+        if result.problem:
+            yield f"{master.name}: it cannot be graded. {result.problem}"
+            return
+        for exercise in master.exercises:
+            for test in exercise.tests:
+                mark = result.marks[test.name]
+                if answers is model and mark.message:
+                    yield f"{exercise.name}: the model solution fails {test.name}.\n{mark.message}"
+                if answers is not model and mark.score:
+                    yield f"{exercise.name}: the blank version earns points on {test.name}."

@@ -1,0 +1,16 @@
+"""Find the course folder. This module is quick to import, for commands that need nothing more."""
+
+from pathlib import Path
+
+CONFIG = "nbgrader_config.py"
+
+
+class CourseError(Exception):
+    """Something that the instructor can put right. The message names the cause."""
+
+
+def find_root(start: Path) -> Path:
+    for folder in [start.resolve(), *start.resolve().parents]:
+        if (folder / CONFIG).is_file():
+            return folder
+    raise CourseError(f"No course here: neither {start} nor a folder above it holds {CONFIG}.")

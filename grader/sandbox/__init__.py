@@ -1,0 +1,6 @@
+"""Where student code runs.
+
+judge --- launch --- zygote (warm; forks, guards and reaps)
+  |                     |
+  +----- channel ----- shell (one submission, confined)
+"""

@@ -1,0 +1,159 @@
+"""The judge's side: start a student shell, and end it."""
+
+import atexit
+import multiprocessing
+import os
+import pickle
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from grader.master import Limits
+from grader.root import CourseError
+from grader.sandbox import channel
+
+# Student code sees these, and none of the instructor's variables but the few named below.
+ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    "PIP_NO_INDEX": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONHASHSEED": "0",
+    # The parallelism is between submissions.
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "LOKY_MAX_CPU_COUNT": "1",
+    "MALLOC_ARENA_MAX": "1",
+}
+INHERITED = ["HOME", "TMPDIR", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """Whether to confine student code, and the paths that it must not read wherever they lie."""
+
+    confined: bool
+    private: tuple[Path, ...] = ()
+
+
+class NoConfinement(CourseError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return (
+            f"Student code cannot be confined here: {self.reason}. Grade on Linux (WSL 2 or a "
+            "container will do; see docs/grader.md). To run it anyway, with full access to your "
+            "files and network, use `mlcourse grade --unconfined`, or for nbgrader's own commands "
+            "set `c.RunAndJudge.unconfined = True`."
+        )
+
+
+@dataclass(frozen=True)
+class Process:
+    channel: socket.socket
+    scratch: str
+    pid: int
+    # Ends the shell and all that it started. Returns its exit code, or a reason.
+    end: Callable[[], int | str]
+
+
+def launch(isolation: Isolation, limits: Limits, modules: Sequence[str] = ()) -> Process:
+    """A new shell with `modules` imported. A process may have one open at a time."""
+    if isolation.confined and not (sys.platform == "linux" and hasattr(os, "fork")):
+        raise NoConfinement("that takes Linux's Landlock and seccomp")
+    if not hasattr(os, "fork"):
+        return _spawn()
+    try:
+        return _zygote(isolation).fork(limits, modules)
+    except (EOFError, ConnectionError):
+        _zygote.cache_clear()
+        return _zygote(isolation).fork(limits, modules)
+
+
+def can_confine() -> bool:
+    try:
+        launch(Isolation(confined=True), Limits()).end()
+    except NoConfinement:
+        return False
+    return True
+
+
+class _Zygote:
+    def __init__(self, isolation: Isolation) -> None:
+        self._control, theirs = socket.socketpair()
+        environment = ENVIRONMENT | {n: os.environ[n] for n in INHERITED if n in os.environ}
+        environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+        with theirs:
+            process = subprocess.Popen(
+                [
+                    *(sys.executable, "-P", "-c"),
+                    "from grader.sandbox.zygote import main; main()",
+                    str(theirs.fileno()),
+                ],
+                pass_fds=[theirs.fileno()],
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                # It outlives a Ctrl-C or a kill of the grader's group just long enough to clear up.
+                start_new_session=True,
+            )
+        atexit.register(process.wait)
+        atexit.register(self._control.close)
+        if problem := self._ask(isolation.private if isolation.confined else None):
+            raise NoConfinement(problem)
+
+    def _ask(self, message: Any) -> Any:
+        channel.send(self._control, pickle.dumps(message))
+        # The zygote writes this, and no shell can reach its socket.
+        return pickle.loads(channel.receive(self._control))
+
+    def fork(self, limits: Limits, modules: Sequence[str]) -> Process:
+        pid, scratch, problem = self._ask((limits, modules))
+        shell = socket.socket(fileno=socket.recv_fds(self._control, 1, 1)[1][0])
+
+        def end() -> int | str:
+            with shell:
+                return self._ask("end")
+
+        if problem:
+            end()
+            raise NoConfinement(problem)
+        return Process(shell, scratch, pid, end)
+
+
+_zygote = cache(_Zygote)
+
+
+def _spawn() -> Process:
+    """Without fork there is no warm start and no confinement, but the same shell."""
+    ours, theirs = socket.socketpair()
+    home = tempfile.mkdtemp(prefix="mlcourse-")
+    scratch = tempfile.mkdtemp(dir=home)
+    context = multiprocessing.get_context("spawn")
+    process = context.Process(target=_serve_cold, args=(theirs, home, scratch), daemon=True)
+    process.start()
+    theirs.close()
+
+    def end() -> int | str:
+        process.kill()
+        process.join()
+        ours.close()
+        shutil.rmtree(home, ignore_errors=True)
+        return process.exitcode or 0
+
+    return Process(ours, scratch, process.pid or 0, end)
+
+
+def _serve_cold(judge: socket.socket, home: str, scratch: str) -> None:
+    os.environ.update(ENVIRONMENT)
+    from grader.sandbox.shell import Shell, serve
+
+    serve(Shell.create(home), judge, scratch)

@@ -1,0 +1,154 @@
+"""A warm parent for student shells. It starts afresh, and never sees a solution or a submission."""
+
+import gc
+import importlib
+import os
+import pickle
+import select
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from grader.master import Limits
+from grader.sandbox import channel
+from grader.sandbox.shell import Shell, serve
+
+if TYPE_CHECKING:
+    from grader.sandbox.confine import Confinement
+
+WARM_UP = """
+import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks
+plt.switch_backend(plt.get_backend())
+pd.DataFrame({"a": [1], "b": ["c"]}).groupby("b").mean()
+"""
+
+
+class Zygote:
+    def __init__(self, control: socket.socket, home: str) -> None:
+        self._control, self._home = control, home
+        self._confinement: Confinement | None = None
+        self._shell = Shell.create(home)
+        # Whatever is done on first use is done once here, not once for every student.
+        self._shell.run(WARM_UP, False, 0, 0)
+        self._shell.run("del np, pd, plt, helpers", False, 0, 0)
+        self._shell.displayhook.flush()
+
+    def serve(self) -> None:
+        if (private := self._hear()) is not None:
+            try:
+                from grader.sandbox.confine import Confinement
+
+                self._confinement = Confinement(private)
+            except Exception as error:
+                self._tell(f"{type(error).__name__}: {error}")
+                return
+        self._tell("")
+        while True:
+            self._run_one(*self._hear())
+
+    def _hear(self) -> Any:
+        return pickle.loads(channel.receive(self._control))
+
+    def _tell(self, message: Any) -> None:
+        channel.send(self._control, pickle.dumps(message))
+
+    def _run_one(self, limits: Limits, modules: Sequence[str]) -> None:
+        for module in modules:
+            importlib.import_module(module)
+        scratch = tempfile.mkdtemp(dir=self._home)
+        judge_end, shell_end = socket.socketpair()
+        parent_end, child_end = socket.socketpair()
+        # Otherwise the child's first collection would touch, and so copy, every page.
+        gc.freeze()
+        if (pid := os.fork()) == 0:
+            try:
+                for end in (self._control, judge_end, parent_end):
+                    end.close()
+                self._become_shell(shell_end, child_end, scratch, limits)
+            finally:
+                os._exit(1)
+        shell_end.close()
+        child_end.close()
+        listeners: list[int] = []
+        try:
+            with judge_end, parent_end:
+                report, listeners, _, _ = socket.recv_fds(parent_end, 1000, 1)
+                self._tell((pid, scratch, "" if report == b"ok" else report.decode() or "crash"))
+                socket.send_fds(self._control, [b"."], [judge_end.fileno()])
+            flooded = self._guard(listeners, pid, limits)
+            self._hear()
+        finally:
+            code = _end_group(pid)
+            for listener in listeners:
+                os.close(listener)
+            _remove(scratch)
+        self._tell(channel.TOO_MANY_PROCESSES if flooded else code)
+
+    def _become_shell(
+        self, judge: socket.socket, parent: socket.socket, scratch: str, limits: Limits
+    ) -> None:
+        os.setsid()
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+        tempfile.tempdir = scratch
+        try:
+            listeners = self._confinement.enter(scratch, limits) if self._confinement else []
+        except Exception as error:
+            parent.send(f"{type(error).__name__}: {error}".encode())
+            return
+        socket.send_fds(parent, [b"ok"], listeners)
+        parent.close()
+        for listener in listeners:
+            os.close(listener)
+        serve(self._shell, judge, scratch)
+
+    def _guard(self, listeners: list[int], pid: int, limits: Limits) -> bool:
+        """Answer the kernel's questions until the judge speaks. True after a flood."""
+        if not listeners:
+            return False
+        from grader.sandbox.confine import Guard
+
+        guard, poll = Guard(listeners[0], pid, limits.processes), select.poll()
+        for descriptor in (self._control.fileno(), listeners[0]):
+            poll.register(descriptor, select.POLLIN)
+        while dict(poll.poll()) == {listeners[0]: select.POLLIN}:
+            if not guard.answer():
+                os.killpg(pid, signal.SIGKILL)
+                return True
+        return False
+
+
+def _end_group(pid: int) -> int:
+    """Kill a shell and all that it started, and return its exit code."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+    _, status = os.waitpid(pid, 0)
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-pid, 0)
+    return os.waitstatus_to_exitcode(status)
+
+
+def _remove(folder: str) -> None:
+    try:
+        os.rmdir(folder)  # noqa: PTH106
+    except OSError:
+        # Unlike shutil, these cope with folders that are unreadable or thousands deep.
+        subprocess.run(["chmod", "-R", "u+rwx", folder], capture_output=True)
+        subprocess.run(["rm", "-rf", folder], capture_output=True)
+
+
+def main() -> None:
+    with (
+        socket.socket(fileno=int(sys.argv[1])) as control,
+        tempfile.TemporaryDirectory(prefix="mlcourse-") as home,
+        # However the judge ended, its hanging up is the signal to clear up and go.
+        suppress(EOFError, ConnectionError),
+    ):
+        control.set_inheritable(False)
+        Zygote(control, home).serve()
