@@ -1,0 +1,391 @@
+"""Wrong solutions to ps6, each with its hint, and right ones written unlike the model's."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from grader.mistakes import also_right, mistake
+from helpers.datasets import load_penguins
+from helpers.logistic import fit_logistic, sigmoid
+from helpers.scaling import fit_scaler
+
+
+@mistake("sort_birds", demo="lecture10.shape_the_sigmoid")
+def score_cut_like_a_probability(X, w, b, low, high):
+    """You compared the score with the limits, but they are probabilities. A probability of 0.5
+    is a score of 0."""
+    z = X @ w + b
+    return np.select([z > high, z < low], ["Chinstrap", "Adelie"], "check")
+
+
+@mistake("sort_birds", demo="lecture10.shape_the_sigmoid")
+def bias_left_out(X, w, b, low, high):
+    """The bias is missing from your score."""
+    p = sigmoid(X @ w)
+    return np.select([p > high, p < low], ["Chinstrap", "Adelie"], "check")
+
+
+@mistake("sort_birds", demo="lecture10.shape_the_sigmoid")
+def sigmoid_backwards(X, w, b, low, high):
+    """Your probability falls as the score rises. Check the sign in the exponent."""
+    p = sigmoid(-(X @ w + b))
+    return np.select([p > high, p < low], ["Chinstrap", "Adelie"], "check")
+
+
+@mistake("sort_birds")
+def sure_on_the_limit(X, w, b, low, high):
+    """A bird whose probability equals a limit should be checked."""
+    p = sigmoid(X @ w + b)
+    return np.select([p >= high, p <= low], ["Chinstrap", "Adelie"], "check")
+
+
+@also_right("sort_birds")
+def limits_as_log_odds(X, w, b, low, high):
+    bottom, top = (math.log(p / (1 - p)) for p in (low, high))
+    return ["Chinstrap" if z > top else "Adelie" if z < bottom else "check" for z in X @ w + b]
+
+
+@mistake("revised_chance", demo="lecture10.shape_the_sigmoid")
+def multiplies_the_probability(p, w, std, change):
+    """The odds ratio multiplies the odds, not the probability."""
+    return p * np.exp(w @ (change / std))
+
+
+@mistake("revised_chance")
+def returns_the_odds(p, w, std, change):
+    """Those are the new odds. Turn them back into a probability."""
+    return p / (1 - p) * np.exp(w @ (change / std))
+
+
+@mistake("revised_chance")
+def raw_units(p, w, std, change):
+    """The weights are per standard deviation, and the change is in raw units. Convert it."""
+    return sigmoid(np.log(p / (1 - p)) + w @ change)
+
+
+@mistake("revised_chance")
+def adds_the_odds_ratios(p, w, std, change):
+    """You added the features' odds ratios. Log-odds add, so odds ratios multiply."""
+    odds = p / (1 - p) * np.sum(np.exp(w * change / std))
+    return odds / (1 + odds)
+
+
+@also_right("revised_chance")
+def one_odds_ratio_at_a_time(p, w, std, change):
+    odds = p / (1 - p)
+    for weight, spread, step in zip(w, std, change, strict=True):
+        odds *= math.exp(weight / spread) ** step
+    return odds / (1 + odds)
+
+
+@mistake("weighted_log_loss")
+def log_of_zero(y, z, c):
+    """A large score rounds p to exactly 0 or 1, and log 0 is infinite. Work from the score,
+    without ever forming p."""
+    p = sigmoid(z)
+    return np.average(-np.log(np.where(y == 1, p, 1 - p)), weights=np.where(y == 1, c, 1))
+
+
+@mistake("weighted_log_loss")
+def clips_the_probability(y, z, c):
+    """Clipping p avoids infinity, but it caps the price of a confident error, which should keep
+    growing with the score. Work from the score itself."""
+    right = np.clip(sigmoid((2 * y - 1) * z), 1e-15, 1)
+    return np.average(-np.log(right), weights=np.where(y == 1, c, 1))
+
+
+@mistake("weighted_log_loss")
+def lost_minus_sign(y, z, c):
+    """The log of a probability is negative, and a loss is not. Where is the minus sign?"""
+    return -np.average(np.logaddexp(0, (1 - 2 * y) * z), weights=np.where(y == 1, c, 1))
+
+
+@mistake("weighted_log_loss")
+def one_term_dropped(y, z, c):
+    """Only the Chinstraps are paying. An Adélie pays too, when its score is high."""
+    return np.average(y * np.logaddexp(0, -z), weights=np.where(y == 1, c, 1))
+
+
+@mistake("weighted_log_loss")
+def divides_by_birds(y, z, c):
+    """You divided by the number of birds. A weighted mean divides by the sum of the weights."""
+    return np.mean(np.where(y == 1, c, 1) * np.logaddexp(0, (1 - 2 * y) * z))
+
+
+@also_right("weighted_log_loss")
+def bird_by_bird(y, z, c):
+    total = count = 0
+    for label, score in zip(y, z, strict=True):
+        weight = c if label else 1
+        total += weight * (max(score, 0) - label * score + math.log1p(math.exp(-abs(score))))
+        count += weight
+    return total / count
+
+
+@mistake("weighted_gradient", demo="lecture10.learn_the_boundary")
+def points_downhill(X, y, w, b, c, lam):
+    """The sign of the error is flipped. The gradient points uphill, towards a higher loss."""
+    counts = np.where(y == 1, c, 1)
+    error = counts * (y - sigmoid(X @ w + b)) / counts.sum()
+    return X.T @ error + 2 * lam * w, error.sum()
+
+
+@mistake("weighted_gradient", demo="lecture10.shape_the_sigmoid")
+def scores_without_bias(X, y, w, b, c, lam):
+    """The bias is missing from the scores, so every probability is off."""
+    counts = np.where(y == 1, c, 1)
+    error = counts * (sigmoid(X @ w) - y) / counts.sum()
+    return X.T @ error + 2 * lam * w, error.sum()
+
+
+@mistake("weighted_gradient")
+def weights_the_label(X, y, w, b, c, lam):
+    """You multiplied only the label by c. The weight multiplies a bird's whole error."""
+    error = (sigmoid(X @ w + b) - c * y) / np.where(y == 1, c, 1).sum()
+    return X.T @ error + 2 * lam * w, error.sum()
+
+
+@mistake("weighted_gradient", demo="lecture10.runaway_weights")
+def penalised_bias(X, y, w, b, c, lam):
+    """The penalty contains only w, so it adds nothing to the derivative for b."""
+    counts = np.where(y == 1, c, 1)
+    error = counts * (sigmoid(X @ w + b) - y) / counts.sum()
+    return X.T @ error + 2 * lam * w, error.sum() + 2 * lam * b
+
+
+@mistake("weighted_gradient")
+def half_the_penalty(X, y, w, b, c, lam):
+    """The penalty's part is half its true size. What is the derivative of a square?"""
+    counts = np.where(y == 1, c, 1)
+    error = counts * (sigmoid(X @ w + b) - y) / counts.sum()
+    return X.T @ error + lam * w, error.sum()
+
+
+@also_right("weighted_gradient")
+def finite_differences(X, y, w, b, c, lam):
+    def loss(v):
+        each = np.logaddexp(0, (1 - 2 * y) * (X @ v[:-1] + v[-1]))
+        return np.average(each, weights=np.where(y == 1, c, 1)) + lam * v[:-1] @ v[:-1]
+
+    v = np.append(w, b)
+    slopes = [(loss(v + h) - loss(v - h)) / 2e-5 for h in 1e-5 * np.eye(len(v))]
+    return slopes[:-1], slopes[-1]
+
+
+@mistake("newton_step")
+def steps_uphill(X, k, m, w):
+    """You stepped uphill. Check the sign of the errors, and subtract the step."""
+    p = sigmoid(X @ w)
+    return w + np.linalg.solve(X.T * (m * p * (1 - p)) @ X, X.T @ (m * p - k))
+
+
+@mistake("newton_step")
+def every_group_counts_once(X, k, m, w):
+    """You treated each group as one bird with the label k/m. A large group should count for
+    more, in both the gradient and the Hessian."""
+    p = sigmoid(X @ w)
+    return w - np.linalg.solve(X.T * (p * (1 - p)) @ X, X.T @ (p - k / m))
+
+
+@mistake("newton_step")
+def hessian_ignores_group_sizes(X, k, m, w):
+    """Your gradient counts every bird in a group, but your Hessian counts only one."""
+    p = sigmoid(X @ w)
+    return w - np.linalg.solve(X.T * (p * (1 - p)) @ X, X.T @ (m * p - k))
+
+
+@mistake("newton_step")
+def mean_gradient_summed_hessian(X, k, m, w):
+    """Your gradient is a mean and your Hessian is a sum. Divide both by n, or neither."""
+    p = sigmoid(X @ w)
+    return w - np.linalg.solve(X.T * (m * p * (1 - p)) @ X, X.T @ (m * p - k) / m.sum())
+
+
+@also_right("newton_step")
+def as_weighted_least_squares(X, k, m, w):
+    rows = np.repeat(X, m, axis=0)
+    y = np.concatenate([np.arange(size) < count for count, size in zip(k, m, strict=True)])
+    p = sigmoid(rows @ w)
+    root = np.sqrt(p * (1 - p))
+    return np.linalg.lstsq(rows * root[:, None], root * (rows @ w) + (y - p) / root)[0]
+
+
+@mistake("cheapest_threshold", demo="lecture10.move_the_threshold")
+def trusts_the_probabilities(y, p, miss_cost, alarm_cost):
+    """That is the lecture's formula, which trusts the probabilities. Here, count what each
+    candidate would really have cost."""
+    return alarm_cost / (alarm_cost + miss_cost)
+
+
+@mistake("cheapest_threshold", demo="lecture10.move_the_threshold")
+def costs_swapped(y, p, miss_cost, alarm_cost):
+    """The costs are swapped. A miss is a Chinstrap whose p is below the threshold."""
+    return min(
+        [np.inf, *np.sort(p)[::-1]],
+        key=lambda t: alarm_cost * np.sum(y[p < t]) + miss_cost * np.sum(1 - y[p >= t]),
+    )
+
+
+@mistake("cheapest_threshold", demo="lecture10.move_the_threshold")
+def strictly_above(y, p, miss_cost, alarm_cost):
+    """A bird whose p equals the threshold is flagged too."""
+    return min(
+        [np.inf, *np.sort(p)[::-1]],
+        key=lambda t: miss_cost * np.sum(y[p <= t]) + alarm_cost * np.sum(1 - y[p > t]),
+    )
+
+
+@mistake("cheapest_threshold")
+def lowest_of_a_tie(y, p, miss_cost, alarm_cost):
+    """Several thresholds cost the same here. Return the highest of them."""
+    return min(
+        [*np.sort(p), np.inf],
+        key=lambda t: miss_cost * np.sum(y[p < t]) + alarm_cost * np.sum(1 - y[p >= t]),
+    )
+
+
+@mistake("cheapest_threshold")
+def always_flags_someone(y, p, miss_cost, alarm_cost):
+    """Here it is cheapest to flag nobody. Is that among your candidates?"""
+    return min(
+        np.sort(p)[::-1],
+        key=lambda t: miss_cost * np.sum(y[p < t]) + alarm_cost * np.sum(1 - y[p >= t]),
+    )
+
+
+@also_right("cheapest_threshold")
+def running_total_of_savings(y, p, miss_cost, alarm_cost):
+    savings = pd.Series(np.where(y == 1, miss_cost, -alarm_cost)).groupby(p).sum()
+    total = savings.sort_index(ascending=False).cumsum()
+    return total.idxmax() if total.max() > 0 else math.inf
+
+
+@mistake("roc_area")
+def ties_count_for_nothing(chinstraps, adelies):
+    """Two birds in the same grade are a tie, and a tie is worth a half."""
+    return chinstraps @ (np.cumsum(adelies) - adelies) / (chinstraps.sum() * adelies.sum())
+
+
+@mistake("roc_area")
+def ties_count_as_wins(chinstraps, adelies):
+    """You counted two birds in the same grade as a win. It is worth only a half."""
+    return chinstraps @ np.cumsum(adelies) / (chinstraps.sum() * adelies.sum())
+
+
+@mistake("roc_area", demo="lecture10.move_the_threshold")
+def grades_backwards(chinstraps, adelies):
+    """That is the chance that the Adélie is ranked higher. The grades run from low to high."""
+    return adelies @ (np.cumsum(chinstraps) - chinstraps / 2) / (chinstraps.sum() * adelies.sum())
+
+
+@also_right("roc_area")
+def trapezia_under_the_curve(chinstraps, adelies):
+    up, across = (np.r_[0, np.cumsum(n[::-1])] / n.sum() for n in (chinstraps, adelies))
+    return np.sum(np.diff(across) * (up[1:] + up[:-1]) / 2)
+
+
+@mistake("calibration_gap")
+def bins_count_equally(y, p, edges):
+    """You gave every bin the same say. Weight each by its share of the birds."""
+    gaps = pd.Series(y - p).groupby(np.digitize(p, edges[1:-1]))
+    return gaps.mean().abs().mean()
+
+
+@mistake("calibration_gap")
+def gap_for_each_bird(y, p, edges):
+    """You took the gap bird by bird. One bird is always 0 or 1: average within a bin first."""
+    return np.mean(np.abs(y - p))
+
+
+@mistake("calibration_gap")
+def gaps_cancel(y, p, edges):
+    """Bins that are too high are cancelling bins that are too low. Take each gap's size."""
+    return abs(np.mean(y - p))
+
+
+@mistake("calibration_gap")
+def edge_in_the_lower_bin(y, p, edges):
+    """A p that lies exactly on an inner edge belongs to the bin above it."""
+    gaps = pd.Series(y - p).groupby(np.digitize(p, edges[1:-1], right=True))
+    return gaps.sum().abs().sum() / len(y)
+
+
+@mistake("calibration_gap")
+def certainty_in_its_own_bin(y, p, edges):
+    """A p of exactly 1 has ended up in a bin of its own. It belongs to the last bin."""
+    return pd.Series(y - p).groupby(np.digitize(p, edges)).sum().abs().sum() / len(y)
+
+
+@also_right("calibration_gap")
+def bin_by_bin(y, p, edges):
+    total = 0
+    for low, high in zip(edges[:-1], [*edges[1:-1], 2], strict=True):
+        inside = (low <= p) & (p < high)
+        if inside.any():
+            total += inside.mean() * abs(p[inside].mean() - y[inside].mean())
+    return total
+
+
+@mistake("chinstrap_chances")
+def same_chance_for_all(X_train, y_train, X_test, share):
+    """You give every bird the same probability. Learn from the measurements."""
+    return np.full(len(X_test), share)
+
+
+@mistake("chinstrap_chances", demo="lecture10.shape_the_sigmoid")
+def labels_for_probabilities(X_train, y_train, X_test, share):
+    """You returned zeros and ones, so every error is a confident one. Return probabilities."""
+    return fit_logistic(X_train, y_train, 0.001).predict(X_test)
+
+
+@mistake("chinstrap_chances")
+def ignores_the_share(X_train, y_train, X_test, share):
+    """Your model still expects the training mix of species. What should a different mix do to
+    every bird's odds?"""
+    return fit_logistic(X_train, y_train, 0.001).probabilities(X_test)
+
+
+@mistake("chinstrap_chances")
+def scales_the_probability(X_train, y_train, X_test, share):
+    """You rescaled the probabilities, so even an unmistakable Chinstrap gets a low one. A new
+    mix of species rescales the odds."""
+    p = fit_logistic(X_train, y_train, 0.001).probabilities(X_test)
+    return np.minimum(p * share / y_train.mean(), 1)
+
+
+@mistake("chinstrap_chances")
+def looks_the_birds_up(X_train, y_train, X_test, share):
+    """The readings are noisy, and another camera has other units, so the bundled table cannot
+    identify a bird. Learn from the training rows."""
+    birds = load_penguins().query("species != 'Gentoo'")
+    table = birds.drop(columns="species").to_numpy()
+    distances = (((X_test[:, None] - table) / table.std(axis=0)) ** 2).sum(axis=2)
+    nearest = birds["species"].to_numpy()[distances.argmin(axis=1)]
+    return np.where(nearest == "Chinstrap", 0.9, 0.1)
+
+
+@also_right("chinstrap_chances")
+def descent_with_class_weights(X_train, y_train, X_test, share):
+    scaler = fit_scaler(X_train)
+    X, w, b = scaler.transform(X_train), np.zeros(X_train.shape[1]), 0
+    weights = np.where(y_train == 1, share / y_train.sum(), (1 - share) / np.sum(1 - y_train))
+    for _ in range(300):
+        error = weights * (sigmoid(X @ w + b) - y_train)
+        w, b = w - X.T @ error, b - error.sum()
+    return sigmoid(scaler.transform(X_test) @ w + b)
+
+
+@also_right("chinstrap_chances")
+def two_gaussians_and_bayes_rule(X_train, y_train, X_test, share):
+    means = np.array([X_train[y_train == label].mean(axis=0) for label in (0, 1)])
+    w = np.linalg.solve(np.cov((X_train - means[y_train]).T), means[1] - means[0])
+    return sigmoid((X_test - means.mean(axis=0)) @ w + np.log(share / (1 - share)))
+
+
+@also_right("chinstrap_chances")
+def trains_on_the_wild_mix(X_train, y_train, X_test, share):
+    adelies, chinstraps = (np.flatnonzero(y_train == label) for label in (0, 1))
+    copies = round(len(chinstraps) * (1 - share) / share)
+    rows = np.r_[chinstraps, np.resize(adelies, copies)]
+    return fit_logistic(X_train[rows], y_train[rows], 0.0001).probabilities(X_test)
