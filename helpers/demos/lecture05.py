@@ -56,7 +56,10 @@ def _round_slider(label: str, centre: float, reach: float) -> Any:
     """A slider about `reach` either side of `centre`, where it starts, in steps of 1, 0.1, ..."""
     step = 10.0 ** np.floor(np.log10(reach / 20))
     low, high, value = np.round(np.array([centre - reach, centre + reach, centre]) / step) * step
-    return kit.slider(label, low, high, value, step)
+    slider = kit.slider(label, low, high, value, step)
+    # Two to a row: with three, a pixel is several steps.
+    slider.layout.flex = "1 1 400px"
+    return slider
 
 
 def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
@@ -276,7 +279,7 @@ def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo
         recount = x + noise / 100 * wobble
         # A column of zeros gets a weight of zero, which is the same as leaving it out.
         X = with_bias(np.column_stack([x, 0 * recount if drop else recount]))
-        return recount, np.array([least_squares(X[rows], y[rows]) for rows in samples[:, :size]])
+        return recount, np.array([np.linalg.lstsq(X[i], y[i])[0] for i in samples[:, :size]])
 
     def draw(result: tuple[Array, Array], noise: float, drop: bool) -> Readout:
         recount, (b, w1, w2) = result[0], result[1].T
