@@ -1,0 +1,214 @@
+"""Lecture 06: polynomials, overfitting and cross-validation."""
+
+from functools import cache
+
+import numpy as np
+
+from helpers.arrays import Array, ArrayLike
+from helpers.demos import kit, sine
+from helpers.demos.kit import BLUE, GREY, INK, ORANGE, RED, Demo, Readout
+from helpers.demos.sine import GRID, POINTS, TRUTH
+from helpers.features import Polynomial, fit_polynomial, polynomial_features
+from helpers.losses import mse, rmse
+from helpers.selection import CrossValidation, cross_validate, k_folds
+
+__all__ = ["folds", "four_degrees", "overfit", "resamples"]
+
+
+def four_degrees(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Picture:
+    """Degrees 0, 1, 3 and 9 on the same ten samples of the sine."""
+    x, y = sine.given_or_sample(x, y, 10)
+    figure, panels = kit.panels(4, height=3)
+    for axes, degree in zip(panels, [0, 1, 3, 9], strict=True):
+        sine.sine_axes(axes)
+        axes.plot(GRID, fit_polynomial(x, y, degree).predict(GRID), color=RED, label="fit")
+        axes.plot(x, y, color=INK, **POINTS)
+        axes.set_title(f"Degree {degree}")
+        axes.label_outer()
+    panels[0].legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
+    return figure
+
+
+def overfit(seed: int = sine.SEED) -> Demo:
+    """One fit, beside the training and held-out error of every degree. `seed` draws the data."""
+    top, ceiling = 15, 1.2
+    figure, (data, errors) = kit.panels(2, widths=[3, 2.4])
+    sine.sine_axes(data)
+    (curve,) = data.plot([], [], color=RED, linewidth=2.6, label="fit", animated=True)
+    (dots,) = data.plot([], [], color=INK, label="training points", animated=True, **POINTS)
+    cursor = errors.axvline(0, color=GREY, linewidth=1.2, animated=True)
+    lines = [
+        errors.plot([], [], style, color=colour, markersize=5, label=name, animated=True)[0]
+        for name, colour, style in [("training", BLUE, "o-"), ("held out", ORANGE, "s-")]
+    ]
+    (floor,) = errors.plot([], [], ":", color=INK, linewidth=1.4, label="noise", animated=True)
+    errors.set(xlim=(-0.5, top + 0.5), ylim=(-0.04, ceiling), xticks=range(0, top + 1, 3))
+    errors.set(xlabel="degree", ylabel="RMSE")
+    for axes in (data, errors):
+        sine.legend_above(axes)
+
+    def compute(n: int, noise: float) -> tuple[Array, Array, list[Polynomial], Array]:
+        x, y = sine.sample(n, noise, seed)
+        new_x, new_y = sine.held_out(noise)
+        fits = [fit_polynomial(x, y, degree) for degree in range(min(n, top + 1))]
+        scores = [(rmse(y, fit.predict(x)), rmse(new_y, fit.predict(new_x))) for fit in fits]
+        return x, y, fits, np.array(scores)
+
+    def draw(
+        result: tuple[Array, Array, list[Polynomial], Array], degree: int, n: int, noise: float
+    ) -> Readout:
+        x, y, fits, scores = result
+        dots.set_data(x, y)
+        dots.set_markersize(8 if n < 40 else 5.5)
+        cursor.set_xdata([degree, degree])
+        floor.set_data([-1, top + 1], [noise, noise])
+        for line, column in zip(lines, scores.T, strict=True):
+            line.set_data(np.arange(len(column)), column)
+        if degree >= n:
+            # Any multiple of a curve that is zero at every point can be added for free.
+            free = np.prod(GRID[:, None] - x, axis=1) * (GRID + 1) ** (degree - n)
+            tied = fits[-1].predict(GRID) + np.outer([-2, 0, 2], free / np.abs(free).max())
+            curve.set_data(*sine.as_one_line(GRID, tied))
+            note = "Singular: endlessly many curves pass through every point. Here are three."
+            return Readout({"weights": degree + 1, "points": n}, note, alarm=True)
+        curve.set_data(GRID, fits[degree].predict(GRID))
+        training, held_out = scores[degree]
+        best = int(scores[:, 1].argmin())
+        numbers = {
+            "training RMSE": f"{training:.3f}",
+            "held-out RMSE": f"{held_out:.3f}",
+            "largest weight": f"{np.abs(fits[degree].weights).max():,.1f}",
+        }
+        if held_out <= 1.15 * scores[best, 1] + 0.001:
+            return Readout(numbers, "About as good on new points as any degree gets.")
+        if degree < best:
+            return Readout(numbers, "Underfitting: too stiff to follow the sine.")
+        return Readout(numbers, "Overfitting: the curve is following the noise.", alarm=True)
+
+    controls = {
+        "degree": kit.int_slider("degree", 0, top, 1),
+        "n": kit.int_slider("points n", 5, 100, 10),
+        "noise": kit.slider("noise σ", 0, 0.6, sine.NOISE, 0.05),
+    }
+    return Demo(figure, controls, draw, compute)
+
+
+def resamples(seed: int = 0) -> Demo:
+    """One degree fitted to many training sets. `seed` draws their noise."""
+    top, shown, most = 9, 12, 60
+    kicks = np.random.default_rng(seed).normal(size=(shown, most))
+    coarse = slice(None, None, 2)
+    figure, (data, parts) = kit.panels(2, widths=[3, 2.4])
+    (cloud,) = data.plot(
+        [], [], color=ORANGE, linewidth=0.9, alpha=0.7, label=f"{shown} fits", animated=True
+    )
+    (average,) = data.plot([], [], color=BLUE, linewidth=3, label="average fit", animated=True)
+    sine.sine_axes(data)
+    data.lines[-1].set(animated=True, color=INK)
+    cursor = parts.axvline(0, color=GREY, linewidth=1.2, animated=True)
+    looks = {"bias²": (BLUE, "o-"), "variance": (ORANGE, "s-"), "both + σ²": (INK, "-")}
+    lines = [
+        parts.plot([], [], style, color=colour, markersize=5, label=name, animated=True)[0]
+        for name, (colour, style) in looks.items()
+    ]
+    parts.set(xlim=(-0.3, top + 0.3), ylim=(-0.02, 0.65), xticks=range(top + 1))
+    parts.set(xlabel="degree", ylabel="expected squared error")
+    for axes in (data, parts):
+        sine.legend_above(axes)
+
+    @cache
+    def influences(n: int) -> list[Array]:
+        """For each degree, the matrix that turns n targets into the fitted curve."""
+        at_points = polynomial_features(np.linspace(-1, 1, n), top)
+        on_grid = polynomial_features(2 * GRID - 1, top)
+        return [on_grid[:, :d] @ np.linalg.pinv(at_points[:, :d]) for d in range(1, top + 2)]
+
+    def draw(degree: int, n: int, noise: float) -> Readout:
+        clean = sine.sample(n, noise=0)[1]
+        # A fit is linear in y, so the averages over all training sets are known exactly.
+        bias = np.array([mse(TRUTH, each @ clean) for each in influences(n)])
+        variance = noise**2 * np.array([np.sum(each**2) / len(GRID) for each in influences(n)])
+        total = bias + variance + noise**2
+        for line, values in zip(lines, [bias, variance, total], strict=True):
+            line.set_data(np.arange(top + 1), values)
+        cursor.set_xdata([degree, degree])
+        influence = influences(n)[degree][coarse]
+        curves = (clean + noise * kicks[:, :n]) @ influence.T
+        cloud.set_data(*sine.as_one_line(GRID[coarse], curves))
+        average.set_data(GRID[coarse], influence @ clean)
+        names = ["bias²", "+ variance", "+ noise σ²", "= expected MSE"]
+        values = [bias[degree], variance[degree], noise**2, total[degree]]
+        numbers = {name: f"{value:.3f}" for name, value in zip(names, values, strict=True)}
+        return Readout(numbers, f"The expected error is least at degree {total.argmin()}.")
+
+    controls = {
+        "degree": kit.int_slider("degree", 0, top, 1),
+        "n": kit.int_slider("points n", top + 1, most, 10),
+        "noise": kit.slider("noise σ", 0, 0.6, sine.NOISE, 0.05),
+    }
+    return Demo(figure, controls, draw)
+
+
+def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
+    """Five-fold cross-validation, a fold at a time."""
+    k = 5
+    inputs, targets = sine.given_or_sample(x, y, 20)
+    figure, (data, scores) = kit.panels(2, widths=[3, 2])
+    grid = sine.data_axes(data, inputs, targets)
+    if x is None:
+        data.set_ylabel("simulated $y$")
+    (curve,) = data.plot([], [], color=RED, label="fit", animated=True)
+    (misses,) = data.plot([], [], color=ORANGE, linewidth=1.6, animated=True)
+    (kept,) = data.plot([], [], color=BLUE, markersize=8, label="training", animated=True, **POINTS)
+    (hidden,) = data.plot([], [], color=ORANGE, label="held out", animated=True, **POINTS)
+    hidden.set(marker="s", markersize=10)
+    (marks,) = scores.plot([], [], "s", color=ORANGE, markersize=10, label="fold", animated=True)
+    (ring,) = scores.plot([], [], "s", color=INK, markersize=17, fillstyle="none", animated=True)
+    mean = scores.axhline(1, color=INK, linestyle="--", label="mean of the five", animated=True)
+    low, high = (targets.var() or 1.0) * np.array([0.005, 200])
+    scores.set(xlim=(0.5, k + 0.5), ylim=(low / 1.6, high * 1.6), yscale="log")
+    scores.set(xlabel="fold held out", ylabel="held-out MSE", xticks=range(1, k + 1))
+    scores.minorticks_off()
+    for axes in (data, scores):
+        sine.legend_above(axes)
+
+    def compute(degree: int, shuffle: int) -> tuple[CrossValidation, list[Polynomial]]:
+        fits = []
+
+        def fit_predict(x: Array, y: Array, new_x: Array) -> Array:
+            fits.append(fit_polynomial(x, y, degree))
+            return fits[-1].predict(new_x)
+
+        dealt = k_folds(len(inputs), k, shuffle)
+        try:
+            return cross_validate(fit_predict, inputs, targets, dealt), fits
+        except ValueError as error:
+            raise kit.CannotShow(str(error)) from None
+
+    def draw(result: tuple[CrossValidation, list[Polynomial]], fold: int, shuffle: int) -> Readout:
+        validation, fit = result[0], result[1][fold - 1]
+        train, held = k_folds(len(inputs), k, shuffle)[fold - 1]
+        curve.set_data(grid, fit.predict(grid))
+        kept.set_data(inputs[train], targets[train])
+        hidden.set_data(inputs[held], targets[held])
+        ends = np.column_stack([targets[held], fit.predict(inputs[held])])
+        misses.set_data(*sine.as_one_line(inputs[held, None], ends))
+        heights = np.clip(validation.losses, low, high)
+        marks.set_data(np.arange(1, k + 1), heights)
+        ring.set_data([fold], [heights[fold - 1]])
+        mean.set_ydata([np.clip(validation.mean, low, high)] * 2)
+        numbers = {
+            "this fold's MSE": f"{validation.losses[fold - 1]:,.3f}",
+            "cross-validated MSE": f"{validation.mean:,.3f}",
+            "standard error": f"{validation.standard_error:,.3f}",
+        }
+        if validation.losses.max() > high:
+            return Readout(numbers, "A fold is off the scale, and drawn at its top.", alarm=True)
+        return Readout(numbers, f"Fitted to {len(train)} points, judged on the other {len(held)}.")
+
+    controls = {
+        "fold": kit.int_slider("fold", 1, k, 1),
+        "degree": kit.int_slider("degree", 0, 12, 3),
+        "shuffle": kit.int_slider("shuffle", 0, 9, 0),
+    }
+    return Demo(figure, controls, draw, compute)

@@ -1,0 +1,61 @@
+"""The simulated sine that lectures 06 and 07 fit, and the axes that they draw it on."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from helpers.arrays import Array, ArrayLike, as_pair
+from helpers.datasets import simulate_sine
+from helpers.demos.kit import GREEN
+
+NOISE, SEED = 0.25, 4
+GRID = np.linspace(0, 1, 161)
+TRUTH = np.sin(2 * np.pi * GRID)
+POINTS: dict[str, Any] = {"marker": "o", "linestyle": "", "markeredgecolor": "white", "zorder": 4}
+
+
+def sample(n: int, noise: float = NOISE, seed: int = SEED) -> tuple[Array, Array]:
+    table = simulate_sine(n, noise, seed)
+    return table["x"].to_numpy(), table["y"].to_numpy()
+
+
+def held_out(noise: float = NOISE) -> tuple[Array, Array]:
+    return sample(200, noise, seed=100)
+
+
+def given_or_sample(x: ArrayLike | None, y: ArrayLike | None, n: int) -> tuple[Array, Array]:
+    if (x is None) != (y is None):
+        raise ValueError("Pass both x and y, or neither.")
+    if x is None or y is None:
+        return sample(n)
+    x, y = as_pair(x, y, "x", "y")
+    if len(np.unique(x)) < 5:
+        raise ValueError("This demo needs at least 5 different values of x.")
+    return x, y
+
+
+def sine_axes(axes: Axes) -> None:
+    axes.plot(GRID, TRUTH, "--", color=GREEN, linewidth=1.8, label="truth")
+    axes.set(xlim=(-0.03, 1.03), ylim=(-2.2, 2.2), xlabel="input $x$", ylabel="simulated $y$")
+    axes.set(xticks=[0, 0.5, 1], yticks=range(-2, 3))
+
+
+def data_axes(axes: Axes, x: Array, y: Array) -> Array:
+    """Fix the axes around any data, and return a grid across it."""
+    margin = 0.4 * (np.ptp(y) or 1.0)
+    axes.set_xlim(x.min() - 0.03 * np.ptp(x), x.max() + 0.03 * np.ptp(x))
+    axes.set(ylim=(y.min() - margin, y.max() + margin), xlabel="input $x$", ylabel="target $y$")
+    return x.min() + GRID * np.ptp(x)
+
+
+def as_one_line(x: Array, curves: Array) -> tuple[Array, Array]:
+    """Rows of `curves` joined by NaNs, since one broken line draws faster than many whole ones."""
+    gaps = np.full((len(curves), 1), np.nan)
+    u, v = (np.hstack([part, gaps]).ravel() for part in np.broadcast_arrays(x, curves))
+    return u, v
+
+
+def legend_above(axes: Axes) -> None:
+    """Moving curves cover a legend inside the axes, so put it where the title would be."""
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1)
