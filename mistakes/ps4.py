@@ -1,0 +1,332 @@
+"""Wrong solutions to ps4, each with its hint, and right ones written unlike the model's."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from grader.mistakes import also_right, mistake
+
+
+@mistake("oven_features", demo="lecture06.four_degrees")
+def one_degree_short(u, v, degree, v_limit):
+    """The terms of the highest degree are missing. `range` stops before its argument."""
+    terms = [(t - j, j) for t in range(degree) for j in range(min(t, v_limit) + 1)]
+    return np.column_stack([(1.0 * u) ** i * (1.0 * v) ** j for i, j in terms])
+
+
+@mistake("oven_features")
+def order_reversed(u, v, degree, v_limit):
+    """Right columns, wrong order. Within each total degree, the power of v starts at 0."""
+    terms = [(t - j, j) for t in range(degree + 1) for j in range(min(t, v_limit), -1, -1)]
+    return np.column_stack([(1.0 * u) ** i * (1.0 * v) ** j for i, j in terms])
+
+
+@mistake("oven_features")
+def integer_overflow(u, v, degree, v_limit):
+    """NumPy's integers wrap round, with no warning, beyond about 9e18. Floats do not, but you
+    must convert before you take the powers."""
+    terms = [(t - j, j) for t in range(degree + 1) for j in range(min(t, v_limit) + 1)]
+    return np.column_stack([u**i * v**j for i, j in terms])
+
+
+@mistake("oven_features")
+def limit_ignored(u, v, degree, v_limit):
+    """There are too many columns. Leave out those in which the power of v is above `v_limit`."""
+    terms = [(t - j, j) for t in range(degree + 1) for j in range(t + 1)]
+    return np.column_stack([(1.0 * u) ** i * (1.0 * v) ** j for i, j in terms])
+
+
+@also_right("oven_features")
+def with_python_integers(u, v, degree, v_limit):
+    terms = sorted((i + j, j, i) for i in range(degree + 1) for j in range(v_limit + 1))
+    return [
+        [float(a**i * b**j) for total, j, i in terms if total <= degree]
+        for a, b in zip(u.tolist(), v.tolist(), strict=True)
+    ]
+
+
+@mistake("batch_folds", demo="lecture06.folds")
+def dealt_in_turn(batches, k):
+    """You dealt the batches round in turn. Each should go to the fold with the fewest loaves, so
+    keep count of loaves and not of batches."""
+    numbers, sizes = np.unique(batches, return_counts=True)
+    order = list(numbers[np.argsort(-sizes, kind="stable")])
+    return np.array([order.index(batch) % k for batch in batches])
+
+
+@mistake("batch_folds")
+def smallest_first(batches, k):
+    """You began with the smallest batch. Place the large ones first, and the small ones can
+    then even things out."""
+    sizes, fold, loaves = Counter(batches), {}, np.zeros(k)
+    for batch in sorted(sizes, key=lambda batch: (sizes[batch], batch)):
+        fold[batch] = loaves.argmin()
+        loaves[fold[batch]] += sizes[batch]
+    return np.array([fold[batch] for batch in batches])
+
+
+@mistake("batch_folds")
+def ties_reversed(batches, k):
+    """Among batches of equal size, the higher number went first. Reversing a sorted list
+    reverses its ties too."""
+    sizes, fold, loaves = Counter(batches), {}, np.zeros(k)
+    for batch in sorted(sizes, key=lambda batch: (sizes[batch], batch), reverse=True):
+        fold[batch] = loaves.argmin()
+        loaves[fold[batch]] += sizes[batch]
+    return np.array([fold[batch] for batch in batches])
+
+
+@also_right("batch_folds")
+def with_pandas(batches, k):
+    rows = pd.Series(batches)
+    piles, fold = [0] * k, {}
+    for batch, size in sorted(rows.value_counts().items(), key=lambda pair: (-pair[1], pair[0])):
+        fold[batch] = piles.index(min(piles))
+        piles[fold[batch]] += size
+    return rows.map(fold)
+
+
+@mistake("loo_residuals", demo="lecture06.folds")
+def training_residuals(X, y, lam):
+    """These are the training residuals, in which each loaf helped to predict itself. Use the
+    leverages to take that help away."""
+    A = np.column_stack([np.ones(len(y)), X])
+    D = np.diag([0] + [1] * X.shape[1])
+    return y - A @ np.linalg.solve(A.T @ A + len(y) * lam * D, A.T @ y)
+
+
+@mistake("loo_residuals", demo="lecture07.tame")
+def identity_for_d(X, y, lam):
+    """You penalised the bias, which drags every prediction towards 0. D is not quite the
+    identity."""
+    A = np.column_stack([np.ones(len(y)), X])
+    H = A @ np.linalg.solve(A.T @ A + len(y) * lam * np.eye(A.shape[1]), A.T)
+    return (y - H @ y) / (1 - H.diagonal())
+
+
+@mistake("loo_residuals")
+def penalty_without_n(X, y, lam):
+    """Your penalty is n times too weak. Look again at what multiplies D."""
+    A = np.column_stack([np.ones(len(y)), X])
+    H = A @ np.linalg.solve(A.T @ A + lam * np.diag([0] + [1] * X.shape[1]), A.T)
+    return (y - H @ y) / (1 - H.diagonal())
+
+
+@also_right("loo_residuals")
+def by_refitting(X, y, lam):
+    from helpers.regularised import ridge
+
+    n = len(y)
+    fits = [ridge(np.delete(X, i, 0), np.delete(y, i), lam * n / (n - 1)) for i in range(n)]
+    return [y[i] - fit.predict(X[[i]])[0] for i, fit in enumerate(fits)]
+
+
+@mistake("learning_curve", demo="lecture06.overfit")
+def scored_on_every_row(x, y, x_val, y_val, degree, sizes):
+    """Your training error includes points that the fit never saw. Score it on the first m."""
+    fits = [np.poly1d(np.polyfit(x[:m], y[:m], min(degree, len(set(x[:m])) - 1))) for m in sizes]
+    return [np.mean((y - p(x)) ** 2) for p in fits], [
+        np.mean((y_val - p(x_val)) ** 2) for p in fits
+    ]
+
+
+@mistake("learning_curve", demo="lecture06.overfit")
+def counts_points_not_settings(x, y, x_val, y_val, degree, sizes):
+    """Two loaves at the same x pin the curve down in only one place. Limit the degree by the
+    number of different values of x, not by m."""
+    training, validation = [], []
+    for m in sizes:
+        p = np.poly1d(np.polyfit(x[:m], y[:m], min(degree, m - 1)))
+        training.append(np.mean((y[:m] - p(x[:m])) ** 2))
+        validation.append(np.mean((y_val - p(x_val)) ** 2))
+    return training, validation
+
+
+@mistake("learning_curve")
+def coefficients_reversed(x, y, x_val, y_val, degree, sizes):
+    """The weights are being applied to the wrong powers. `np.polyfit` lists the highest power
+    first, and our feature map the lowest."""
+    training, validation = [], []
+    for m in sizes:
+        p = np.polynomial.Polynomial(np.polyfit(x[:m], y[:m], min(degree, len(set(x[:m])) - 1)))
+        training.append(np.mean((y[:m] - p(x[:m])) ** 2))
+        validation.append(np.mean((y_val - p(x_val)) ** 2))
+    return training, validation
+
+
+@also_right("learning_curve")
+def with_polyfit(x, y, x_val, y_val, degree, sizes):
+    rows = []
+    for m in sizes:
+        p = np.poly1d(np.polyfit(x[:m], y[:m], min(degree, len(set(x[:m])) - 1)))
+        rows.append([np.mean((y[:m] - p(x[:m])) ** 2), np.mean((y_val - p(x_val)) ** 2)])
+    return np.array(rows).T
+
+
+@mistake("ridge_each")
+def added_to_every_entry(X, y, lams):
+    """Broadcasting added the penalties to every row of the matrix. They belong on its diagonal."""
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + len(y) * lams, Xc.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_each")
+def off_by_n(X, y, lams):
+    """That minimises the sum of squared errors plus the penalty. Our loss is their mean, so a
+    factor of n appears when you clear the fraction."""
+    Xc = X - X.mean(axis=0)
+    w = np.linalg.solve(Xc.T @ Xc + np.diag(lams), Xc.T @ y)
+    return w, y.mean() - X.mean(axis=0) @ w
+
+
+@mistake("ridge_each", demo="lecture07.tame")
+def penalised_bias(X, y, lams):
+    """The bias was given a penalty too. It should be free, so that the residuals average 0."""
+    A = np.column_stack([np.ones(len(y)), X])
+    solution = np.linalg.solve(A.T @ A + len(y) * np.diag([1, *lams]), A.T @ y)
+    return solution[1:], solution[0]
+
+
+@mistake("ridge_each")
+def bias_left_centred(X, y, lams):
+    """The weights are right, but the mean of y is the bias only for centred inputs. Convert it
+    back for X as it was given."""
+    Xc = X - X.mean(axis=0)
+    return np.linalg.solve(Xc.T @ Xc + len(y) * np.diag(lams), Xc.T @ y), y.mean()
+
+
+@also_right("ridge_each")
+def with_extra_rows(X, y, lams):
+    n, d = X.shape
+    rows = np.block([[X, np.ones((n, 1))], [np.diag(np.sqrt(n * lams)), np.zeros((d, 1))]])
+    *w, b = np.linalg.lstsq(rows, np.append(y, np.zeros(d)))[0]
+    return w, b
+
+
+@mistake("elastic_step", demo="lecture07.shapes")
+def hops_over_zero(w, b, X, y, alpha, lam1, lam2):
+    """A small weight was pushed through zero and out the other side. It should stop there."""
+    r = y - X @ w - b
+    z = w + 2 * alpha * (X.T @ r / len(y) - lam2 * w)
+    return z - alpha * lam1 * np.sign(z), b + 2 * alpha * r.mean()
+
+
+@mistake("elastic_step")
+def threshold_without_rate(w, b, X, y, alpha, lam1, lam2):
+    """The second stage moves too far. It is part of the step, so the rate scales it too."""
+    r = y - X @ w - b
+    z = w + 2 * alpha * (X.T @ r / len(y) - lam2 * w)
+    return z - np.clip(z, -lam1, lam1), b + 2 * alpha * r.mean()
+
+
+@mistake("elastic_step", demo="lecture07.tame")
+def bias_decays(w, b, X, y, alpha, lam1, lam2):
+    """The weights are right, but the bias decayed with them. It feels only the MSE."""
+    r = y - X @ w - b
+    z = w + 2 * alpha * (X.T @ r / len(y) - lam2 * w)
+    return z - np.clip(z, -alpha * lam1, alpha * lam1), b + 2 * alpha * (r.mean() - lam2 * b)
+
+
+@mistake("elastic_step")
+def half_the_decay(w, b, X, y, alpha, lam1, lam2):
+    """The squared penalty pulls only half as hard as it should. Differentiate it again."""
+    r = y - X @ w - b
+    z = w + alpha * (2 * X.T @ r / len(y) - lam2 * w)
+    return z - np.clip(z, -alpha * lam1, alpha * lam1), b + 2 * alpha * r.mean()
+
+
+@also_right("elastic_step")
+def weight_by_weight(w, b, X, y, alpha, lam1, lam2):
+    errors, moved = X @ w + b - y, []
+    for weight, column in zip(w, X.T, strict=True):
+        z = (1 - 2 * alpha * lam2) * weight - 2 * alpha * np.mean(errors * column)
+        moved.append(max(z - alpha * lam1, 0) + min(z + alpha * lam1, 0))
+    return moved, b - 2 * alpha * errors.mean()
+
+
+@mistake("one_se_choice", demo="lecture06.folds")
+def lowest_mean(lams, errors):
+    """That penalty has the lowest mean, but a larger one is within a standard error of it.
+    Check the limit too: the standard deviation needs `ddof=1`."""
+    return lams[errors.mean(axis=1).argmin()]
+
+
+@mistake("one_se_choice", demo="lecture06.folds")
+def standard_deviation_as_margin(lams, errors):
+    """Your margin is too wide. A mean of k folds is steadier than a single fold, by √k."""
+    means = errors.mean(axis=1)
+    return lams[means <= means.min() + errors[means.argmin()].std(ddof=1)].max()
+
+
+@mistake("one_se_choice", demo="lecture07.tame")
+def last_in_the_list(lams, errors):
+    """You took the last penalty that qualifies, but they are not sorted. Take the largest."""
+    means = errors.mean(axis=1)
+    margin = errors[means.argmin()].std(ddof=1) / np.sqrt(errors.shape[1])
+    return lams[means <= means.min() + margin][-1]
+
+
+@also_right("one_se_choice")
+def from_a_table(lams, errors):
+    table = pd.DataFrame(errors.T, columns=lams)
+    best = table.mean().idxmin()
+    return max(lam for lam in lams if table[lam].mean() <= table[best].mean() + table[best].sem())
+
+
+@mistake("predict_height", demo="lecture06.overfit")
+def flat_model(X_train, y_train, X_test):
+    """A model that is linear in the settings underfits. Give it their squares and products."""
+    from helpers.regularised import ridge
+
+    return ridge(X_train, y_train, 0).predict(X_test)
+
+
+@mistake("predict_height", demo="lecture07.tame")
+def chosen_by_training_error(X_train, y_train, X_test):
+    """This is the fit with no penalty, which is what the training error always chooses. With 40
+    loaves it overfits. Choose a penalty on rows that were held out."""
+    from helpers.regularised import ridge
+
+    z = (np.vstack([X_train, X_test]) - X_train.mean(axis=0)) / X_train.std(axis=0)
+    i, j = np.triu_indices(z.shape[1])
+    A, new = np.split(np.column_stack([z, z[:, i] * z[:, j]]), [len(y_train)])
+    fits = [ridge(A, y_train, lam) for lam in (0, 0.01, 0.1, 1)]
+    return min(fits, key=lambda fit: np.sum((y_train - fit.predict(A)) ** 2)).predict(new)
+
+
+@mistake("predict_height", demo="lecture06.overfit")
+def looks_up_the_nearest_loaf(X_train, y_train, X_test):
+    """Copying the most similar loaf is memorising, and with seven settings no loaf is very
+    similar. Fit a model."""
+    gaps = (X_test[:, None] - X_train) / X_train.std(axis=0)
+    return y_train[np.sum(gaps**2, axis=2).argmin(axis=1)]
+
+
+@also_right("predict_height")
+def lasso_by_five_folds(X_train, y_train, X_test):
+    from helpers.regularised import lasso
+    from helpers.scaling import fit_scaler
+    from helpers.selection import cross_validate, k_folds
+
+    z = fit_scaler(X_train).transform(np.vstack([X_train, X_test]))
+    products = [z[:, i] * z[:, j] for i in range(z.shape[1]) for j in range(i + 1)]
+    A, new = np.split(np.column_stack([z, *products]), [len(y_train)])
+    folds = k_folds(len(y_train), 5, seed=0)
+
+    def score(lam):
+        return cross_validate(lambda X, y, at: lasso(X, y, lam).predict(at), A, y_train, folds).mean
+
+    best = min(y_train.std() * np.array([0.01, 0.03, 0.1]), key=score)
+    return lasso(A, y_train, best).predict(new)
+
+
+@also_right("predict_height")
+def with_a_pipeline(X_train, y_train, X_test):
+    from sklearn.linear_model import RidgeCV
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+    model = make_pipeline(StandardScaler(), PolynomialFeatures(2), StandardScaler(), RidgeCV())
+    return model.fit(X_train, y_train).predict(X_test)
