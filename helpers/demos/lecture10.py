@@ -116,12 +116,12 @@ def shape_the_sigmoid(x: ArrayLike | None = None, y: ArrayLike | None = None) ->
         z = w * feature + b
         numbers: dict[str, float | str] = {
             "boundary at x =": round(-b / w, 2) + 0.0 if w else "none",
-            "odds per unit of x": f"× {np.exp(w):.2f}",
+            "odds ratio": f"{np.exp(w):.2f}",
             "accuracy": f"{np.mean((z >= 0) == outcome):.1%}",
             "log loss": f"{log_loss(outcome, z):.3f}",
         }
         flat = "With w = 0, every example gets the same probability."
-        return Readout(numbers, "The dashed line marks p = 0.5." if w else flat)
+        return Readout(numbers, "The dashed line is the boundary, where p = 0.5." if w else flat)
 
     controls = {
         "w": kit.slider("weight w", -2, 5, 0.3, 0.1),
@@ -293,7 +293,7 @@ def read_a_digit(
         ink.set_array(images[i].reshape(8, 8))
         cast.set_array((images[i] * fit.w).reshape(8, 8))
         numbers = {"votes": scores[i] - fit.b, "+ bias": fit.b, "= score": scores[i]}
-        numbers[f"probability of {second}"] = f"{sigmoid(scores[i]):.3f}"
+        numbers[f"P({second}) ="] = f"{sigmoid(scores[i]):.3f}"
         guess = second if scores[i] >= 0 else first
         note = f"The model reads {guess}, and the label is {labels[i]}."
         return Readout(numbers, note, alarm=bool(guess != labels[i]))
