@@ -144,8 +144,8 @@ def tune_eta(eta: Callable[..., Any] | None = None, trips: pd.DataFrame | None =
 
     controls = {
         "pace": kit.slider("pace (min/km)", 0.5, 2.5, 1.5, 0.05),
-        "extra": kit.slider("rush extra (min/km)", 0, 1.5, 0, 0.05),
-        "b": kit.slider("parking b (min)", 0, 15, 0, 0.5),
+        "extra": kit.slider("extra (min/km)", 0, 1.5, 0, 0.05),
+        "b": kit.slider("b (min)", 0, 15, 0, 0.5),
     }
     return Demo(figure, controls, draw, compute, caption=predict.note)
 

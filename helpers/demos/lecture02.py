@@ -55,7 +55,7 @@ def best_constant(times: ArrayLike = FIVE_TRIPS) -> kit.Picture:
         axes.plot(best, min(heights), "*", color=ORANGE, mec=INK, markersize=17)
         axes.set(xlabel="prediction $c$ (minutes)", ylabel=label, ylim=(0, None))
         axes.set_title(f"Lowest at the {name}, {best:.3g}")
-    both[0].legend(loc="upper center")
+    both[0].legend(loc="upper center", frameon=True)
     return figure
 
 
