@@ -79,7 +79,7 @@ def overfit(seed: int = sine.SEED) -> Demo:
             "held-out RMSE": f"{held_out:.3f}",
             "largest weight": f"{np.abs(fits[degree].weights).max():,.1f}",
         }
-        if held_out <= 1.15 * scores[best, 1] + 0.001:
+        if held_out <= 1.04 * scores[best, 1] + 0.001:
             return Readout(numbers, "About as good on new points as any degree gets.")
         if degree < best:
             return Readout(numbers, "Underfitting: too stiff to follow the sine.")

@@ -158,7 +158,7 @@ def shapes(best: tuple[float, float] = (2.0, 0.7)) -> Demo:
         return Readout(numbers, "The lasso is on an edge: it keeps both weights.")
 
     controls = {
-        "budget": kit.slider("budget", 0.2, 2.2, 1.9, 0.1),
+        "budget": kit.slider("budget", 0.2, 2.2, 1.6, 0.1),
         "second": kit.slider("star's w₂", -2, 2, best[1], 0.1),
         "correlation": kit.slider("correlation", -0.9, 0.9, 0.3, 0.1),
     }
@@ -193,7 +193,7 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     cursors = []
     for axes, title, path in zip(panels, ["Ridge", "Lasso"], weights, strict=True):
         _penalty_axis(axes, stops)
-        axes.set(xlim=(stops[0] / 14, stops[-1] * 1.2), ylim=(-reach, reach), title=title)
+        axes.set(xlim=(stops[0] / 22, stops[-1] * 1.2), ylim=(-reach, reach), title=title)
         axes.set(xticks=stops[::10], xticklabels=[f"{stop:g}" for stop in stops[::10]])
         for j, height in enumerate(_spread_out(path[0], reach / 9.5)):
             colour, dash = colours[j % len(colours)], "-" if j < len(colours) else "--"
