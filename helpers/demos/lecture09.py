@@ -40,7 +40,7 @@ def between_and_within(f_ratio: Callable[..., Any] | None = None) -> Demo:
     errors, jitter = rng.normal(size=(3, most)), rng.uniform(-0.22, 0.22, (3, most))
     ratio = kit.Yours(f_ratio, lambda groups: inference.anova(groups).f, (errors,), "f_ratio")
     figure, (data, luck) = kit.panels(2)
-    data.set(xlim=(-0.6, 2.6), ylim=(0, 28), ylabel=SALES, title="Simulated markets")
+    data.set(xlim=(-0.6, 2.6), ylim=(0, 33), ylabel=SALES, title="Simulated markets")
     data.set_xticks(range(3), ["slogan A", "slogan B", "slogan C"])
     (points,) = data.plot([], [], "o", color=BLUE, markersize=5, alpha=0.6, animated=True)
     (overall,) = data.plot([], [], ":", color=INK, animated=True, label="overall mean")
@@ -234,7 +234,7 @@ def split_a_budget(ads: pd.DataFrame | None = None) -> Demo:
             [], [], "o", color=INK, markersize=10, animated=True, label="your split"
         )
     (peak,) = outcome.plot([], [], "*", color=ORANGE, markersize=15, animated=True, label="best")
-    outcome.legend(loc="upper left", ncols=2, columnspacing=1)
+    outcome.legend(loc="upper left", ncols=2, columnspacing=1, frameon=True)
     shares = np.arange(101)
     contours: list[ContourSet] = []
 
