@@ -81,8 +81,8 @@ def three_lines() -> kit.Picture:
     figure, (axes,) = kit.panels(height=4)
     flock.draw(axes, 0.45)
     best = svm.fit(flock.X, flock.y, HARD)
-    lines = {"A": (np.array([0.2, -1]), -1, GREEN), "C": (np.array([0.95, -1]), 1, PINK)}
-    for name, (w, side, colour) in (lines | {"B": (best.w, 0, INK)}).items():
+    lines = {"1": (np.array([0.2, -1]), -1, GREEN), "3": (np.array([0.95, -1]), 1, PINK)}
+    for name, (w, side, colour) in (lines | {"2": (best.w, 0, INK)}).items():
         along = flock.X @ w
         low, high = along[flock.y < 0].max(), along[flock.y > 0].min()
         _, ends = half_plane(axes, w, -(low + high) / 2 + 0.25 * side * (high - low))

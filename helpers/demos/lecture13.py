@@ -187,7 +187,7 @@ def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
 
     def compute(gamma: float) -> tuple[svm.SVM, Array, Array]:
         try:
-            model = svm.fit(x, y, 10, lambda A, B: kernel(A, B, gamma))
+            model = svm.fit(x, y, 3, lambda A, B: kernel(A, B, gamma))
         except ValueError as error:
             raise kit.CannotShow(str(error)) from None
         return model, kernel(x, x, gamma), kernel(line, model.vectors, gamma) * model.u * model.y
