@@ -6,7 +6,6 @@ import statsmodels.formula.api as smf
 from scipy import special, stats
 
 from grader.mistakes import also_right, mistake
-from helpers import inference
 
 
 @mistake("slope_and_se")
@@ -323,6 +322,16 @@ def on_a_fine_grid(w, total, cap):
     return radio[np.argmax((w[1] + w[3] * radio) * (total - radio) + w[2] * radio)]
 
 
+def band(train, y, test, own_error, level=0.9):
+    """A prediction interval if `own_error` is 1, and a confidence interval if it is 0."""
+    train, test = (np.column_stack([np.ones(len(X)), X]) for X in (train, test))
+    w, rss = np.linalg.lstsq(train, y)[:2]
+    df = len(y) - len(w)
+    leverage = np.sum(test * np.linalg.solve(train.T @ train, test.T).T, axis=1)
+    spread = np.sqrt(rss / df * (leverage + own_error))
+    return np.column_stack(stats.t.interval(level, df, test @ w, spread))
+
+
 @mistake("forecast_tickets")
 def one_interval_for_every_town(X_train, y_train, X_test):
     """Every town gets the same wide interval. Use its budgets to say where its sales will be."""
@@ -332,7 +341,7 @@ def one_interval_for_every_town(X_train, y_train, X_test):
 @mistake("forecast_tickets", demo="lecture09.two_intervals")
 def band_for_the_mean(X_train, y_train, X_test):
     """Most towns miss your intervals, which are for the mean. One town needs the wider kind."""
-    return inference.forecast(X_train, y_train, X_test, level=0.9).confidence
+    return band(X_train, y_train, X_test, own_error=0)
 
 
 @mistake("forecast_tickets", demo="lecture09.two_intervals")
@@ -342,14 +351,14 @@ def good_model_but_band_for_the_mean(X_train, y_train, X_test):
         np.column_stack([np.sqrt(X[:, 0]), X[:, 1], np.sqrt(X[:, 0]) * X[:, 1]])
         for X in (X_train, X_test)
     )
-    return inference.forecast(train, y_train, test, level=0.9).confidence
+    return band(train, y_train, test, own_error=0)
 
 
 @mistake("forecast_tickets", demo="lecture09.transform")
 def the_agencys_model(X_train, y_train, X_test):
     """Your intervals are honest but wide, because a flat plane counts the curve and the synergy
     as noise. Give the model features for both."""
-    return inference.forecast(X_train, y_train, X_test, level=0.9).prediction
+    return band(X_train, y_train, X_test, own_error=1)
 
 
 @mistake("forecast_tickets")
@@ -374,4 +383,4 @@ def root_beside_the_product_at_95(X_train, y_train, X_test):
     train, test = (
         np.column_stack([X, X[:, 0] * X[:, 1], np.sqrt(X[:, 0])]) for X in (X_train, X_test)
     )
-    return inference.forecast(train, y_train, test).prediction
+    return band(train, y_train, test, own_error=1, level=0.95)
