@@ -1,5 +1,6 @@
 """The `mlcourse` command. Its work is imported only once there is some, so `--help` is quick."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -27,6 +28,8 @@ Seed = Annotated[int, Option(help="The same seed gives the same class.")]
 
 def _commands() -> "Commands":
     root = find_root(Path.cwd())
+    # Before NumPy loads, here or in a worker. Its threads only slow the small sums of grading.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
 
     from grader.commands import Commands
     from grader.course import Course

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -82,7 +82,9 @@ class Course:
             for path in sorted(self.folder("source", assignment).glob("*.ipynb")):
                 mistakes = self._mistakes_file(assignment, path.stem)
                 extra = mistakes.read_bytes() if mistakes.exists() else b""
-                masters.append(read_master(path, self.config, self.directory.ignore, extra))
+                # nbgrader's steps look for headers and test templates in the working folder.
+                with chdir(self.root):
+                    masters.append(read_master(path, self.config, self.directory.ignore, extra))
             self._masters[assignment] = masters
         return self._masters[assignment]
 

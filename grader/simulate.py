@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from nbgrader.api import Gradebook
+
 from grader.course import Course
 from grader.grading.judge import Judge
 from grader.master import Exercise, Master
@@ -88,12 +90,17 @@ def simulated_class(course: Course, assignment: str, size: int, seed: int) -> It
         yield Student(student, files, sum(answer.score for answer in given), mistakes)
 
 
+def everyone(course: Course, book: Gradebook) -> list[str]:
+    handed_in = [student for name in course.assignments() for student in course.students(name)]
+    return [*handed_in, *(student.id for student in book.students)]
+
+
 def simulate(course: Course, assignment: str, size: int, seed: int) -> dict[str, float]:
     """Write a class to submitted/, and return each student's known score."""
     with course.gradebook() as book:
-        everyone = [student.id for student in book.students]
-        everyone += [s for name in course.assignments() for s in course.students(name)]
-        if real := [student for student in everyone if not student.startswith(PREFIX)]:
+        if real := [
+            student for student in everyone(course, book) if not student.startswith(PREFIX)
+        ]:
             raise CourseError(
                 f"This course has real students, such as {real[0]}. Simulate in a copy of it, "
                 "or use `mlcourse demo`."

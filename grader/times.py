@@ -8,7 +8,7 @@ from dateutil import parser
 
 from grader.root import CourseError
 
-_ZONE_WORD = re.compile(r"\s+((?![AP]M$)[A-Z]{2,5}|[A-Za-z_]+/[\w/+-]+)$")
+_ZONE_WORD = re.compile(r"(?<=[\dm])\s*(?<![a-z])((?![ap]m$)[a-z]{2,5}|[a-z_]+/[\w/+-]+)$", re.I)
 
 
 def now() -> datetime:
@@ -17,7 +17,7 @@ def now() -> datetime:
 
 def time_zone(name: str, where: str) -> tzinfo:
     # A bare EST is in the zone database too, but it ignores summer time.
-    if name in ("UTC", "GMT"):
+    if name.upper() in ("UTC", "GMT"):
         return UTC
     try:
         if "/" in name:
@@ -57,7 +57,7 @@ def _parse(text: str, where: str) -> datetime:
     numbers = re.match(r"(\d\d?)[./-](\d\d?)[./-]", text)
     # dateutil would guess the order of day and month, and reads "UTC-5" as five hours ahead.
     unclear = numbers and numbers[1] != numbers[2] and max(map(int, numbers.groups())) <= 12
-    if not unclear and not re.search(r"[A-Za-z] ?[+-]\d\d?(:?\d\d)?$|(?i:[ecmp][sd]t)$", text):
+    if not unclear and not re.search(r"[A-Za-z] ?[+-]\d\d?(:?\d\d)?$", text):
         try:
             has_time = re.search(r"\d:\d|\d ?[ap]m|\dT\d", text, re.IGNORECASE)
             clock = time() if has_time else time(23, 59, 59)

@@ -24,7 +24,7 @@ from grader.gradebook.write import STUDENTS
 from grader.grading import submission as limits
 from grader.grading.submission import TIMESTAMP, Submission, is_clutter
 from grader.root import CourseError
-from grader.simulate import PREFIX
+from grader.simulate import PREFIX, everyone
 
 Files = list[tuple[Label, Entry]]
 
@@ -51,6 +51,11 @@ def collect(
     listed = read_roster(roster_file) if roster_file else []
     source = source or _inbox(course)
     with open_download(source) as entries, course.gradebook() as book:
+        if any(student.startswith(PREFIX) for student in everyone(course, book)):
+            raise CourseError(
+                "This course holds a simulated class. Delete gradebook.db and the simulated "
+                "folders in submitted/ and autograded/ before you collect real work."
+            )
         system, labels = recognise([entry for entry in entries if not entry.fault], assignment)
         report = Collected(system, unplaced=[(e.name, e.fault) for e in entries if e.fault])
         groups = _by_attempt([entry for entry in entries if not entry.fault], labels, report)
@@ -127,11 +132,6 @@ def _enrol(
         row.id: Person(row.id, row.first_name or "", row.last_name or "", row.email or "")
         for row in book.db.execute(STUDENTS.select())
     }
-    if any(student.startswith(PREFIX) for student in stored):
-        raise CourseError(
-            "This course holds a simulated class. Delete gradebook.db and the simulated folders "
-            "in submitted/ and autograded/ before you collect real work."
-        )
     keys = sql.select(attempts_table.c.lms_key, attempts_table.c.student)
     if system in ("Moodle", "a plain folder"):
         keys = keys.where(attempts_table.c.assignment == assignment)

@@ -41,13 +41,15 @@ class Missing(Exception):
 
 def score_of(last_value: Any, points: float) -> float:
     """A test that ends in a number earns that number, and one that ends in False earns nothing."""
-    if isinstance(last_value, bool | int | float | np.generic | np.ndarray):
-        value = np.asarray(last_value)
-        if value.dtype.kind == "b":
-            return points if value.all() else 0
-        if value.dtype.kind in "iuf" and value.size == 1:
-            number = float(value.item())
-            return min(number, points) if 0 < number < np.inf else 0
+    if isinstance(last_value, np.generic | np.ndarray):
+        if last_value.dtype.kind == "b":
+            last_value = bool(last_value.all())
+        elif last_value.size == 1:
+            last_value = last_value.item()
+    if isinstance(last_value, bool):
+        return points if last_value else 0
+    if isinstance(last_value, int | float):
+        return float(min(last_value, points)) if 0 < last_value < np.inf else 0
     return points
 
 

@@ -52,6 +52,10 @@ def match(master: Master, cells: Sequence[StudentCell]) -> list[Cell | None]:
     return originals
 
 
+def _is_working_code(cell: StudentCell) -> bool:
+    return cell.cell_type == "code" and any(names_in(cell.source))
+
+
 def _match_by_position(
     master: Master, cells: Sequence[StudentCell], originals: list[Cell | None], answer: Cell
 ) -> None:
@@ -68,6 +72,8 @@ def _match_by_position(
     last = min((i for _, i in known if i >= first), default=len(cells))
     gap = [i for i in range(first, last) if originals[i] is None and cells[i].source.strip()]
     if answer.role == "written":
+        # Prose may be typed into a code cell, but real code must stay code.
+        gap = [i for i in gap if answer.cell_type == "code" or not _is_working_code(cells[i])]
         gap.sort(key=lambda i: (is_blank(cells[i], answer), cells[i].cell_type != answer.cell_type))
     else:
         gap = [i for i in gap if cells[i].cell_type == "code"]

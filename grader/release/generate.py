@@ -5,11 +5,13 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+import nbformat
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import capture_log
+from nbgrader.utils import capture_log, compute_checksum, is_solution
 
 from grader.course import Course
+from grader.grading.submission import is_clutter
 from grader.release.verify import verify
 from grader.root import CourseError
 from grader.saving import save_folder
@@ -34,15 +36,28 @@ def student_version(course: Course, assignment: str) -> Mapping[str, bytes]:
 
 
 def release(course: Course, assignment: str) -> list[Path]:
-    """Returns where it moved any notebook that someone had been working in."""
+    """Returns where it moved any file that someone had worked in or added."""
     files, folder = student_version(course, assignment), course.folder("release", assignment)
-    moved = [_set_aside(course, path) for path in folder.glob("*.ipynb") if _has_been_run(path)]
+    moved = [_set_aside(course, path) for path in folder.rglob("*") if _holds_work(path, files)]
     save_folder(folder, files)
     return moved
 
 
-def _has_been_run(path: Path) -> bool:
-    return b'"output_type"' in path.read_bytes()
+def _holds_work(path: Path, files: Mapping[str, bytes]) -> bool:
+    """Whoever studies from a clone of the course does their problem sets inside release/."""
+    if not path.is_file() or any(map(is_clutter, path.parts)):
+        return False
+    if path.name not in {Path(name).name for name in files}:
+        return True
+    try:
+        cells = nbformat.read(path, as_version=4).cells if path.suffix == ".ipynb" else []
+    except ValueError:
+        return True
+    # Each answer cell was released with the checksum of its blank.
+    return any(
+        is_solution(cell) and cell.metadata.nbgrader.get("checksum") != compute_checksum(cell)
+        for cell in cells
+    )
 
 
 def _set_aside(course: Course, path: Path) -> Path:

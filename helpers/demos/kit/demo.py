@@ -58,10 +58,14 @@ class Demo(widgets.VBox):
         self._paused = False
 
         self.image = widgets.Image(format="jpeg", layout={"width": "100%", "margin": "0"})
-        self._numbers = widgets.HTML()
+        self._numbers = widgets.HTML(layout={"flex": "1 1 0"})
         self.reset_button = widgets.Button(description="Reset", layout={"width": "70px"})
         self.reset_button.on_click(lambda _: self.reset())
-        parts = [*self._control_rows(), self.image, self._numbers]
+        parts = [
+            *self._control_rows(),
+            self.image,
+            widgets.HBox([self._numbers, self.reset_button]),
+        ]
         if caption:
             parts.append(widgets.Label(caption))
         self._refresh()
@@ -73,7 +77,6 @@ class Demo(widgets.VBox):
         players = [c for c in self.controls.values() if isinstance(c, Player)]
         rows = [[c for c in self.controls.values() if c not in players]]
         rows += [[*player.buttons, player] for player in players]
-        rows[-1].append(self.reset_button)
         layout = {"flex_flow": "row wrap", "grid_gap": "0 8px"}
         return [widgets.HBox(row, layout=layout) for row in rows if row]
 

@@ -24,6 +24,7 @@ class Screen:
         for artist in self._moving:
             artist.set_in_layout(False)
         self._backgrounds: dict[Hashable, Any] = {}
+        self._scene: Hashable = None
 
     def frame(self, scene: Hashable) -> bytes:
         """The figure as a JPEG. `scene` names the state of everything that is not animated."""
@@ -32,6 +33,11 @@ class Screen:
             if len(self._backgrounds) == MAX_BACKGROUNDS:
                 del self._backgrounds[next(iter(self._backgrounds))]
             self._backgrounds[scene] = self._background()
+        elif scene != self._scene:
+            # A full draw would do this, for axes of equal aspect whose limits have changed.
+            for axes in self._figure.axes:
+                axes.apply_aspect()
+        self._scene = scene
         canvas.restore_region(self._backgrounds[scene])
         for artist in self._moving:
             self._figure.draw_artist(artist)
