@@ -83,18 +83,23 @@ def test_says_whether_it_is_simulated(tmp_path):
     assert load_advertising(str(written(tmp_path, PLAIN))).attrs["simulated"] is False
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        PLAIN,
-        ",TV,radio,newspaper,sales\n1,10.5,2,30,7.25\n2,200,0,4.5,16\n",
-        '"","TV","Radio","Newspaper","Sales"\n"1",10.5,2,30,7.25\n"2",200,0,4.5,16\n',
-        "sales, newspaper, radio, TV\n7.25, 30, 2, 10.5\n16, 4.5, 0, 200\n",
-        "\ufeff" + PLAIN.replace("\n", "\r\n"),
-        PLAIN + ",,,\n\n",
-    ],
-    ids=["plain", "index", "quoted capitals", "reordered", "Windows", "empty rows"],
-)
+COPIES = {
+    "plain": PLAIN,
+    "index": ",TV,radio,newspaper,sales\n1,10.5,2,30,7.25\n2,200,0,4.5,16\n",
+    "quoted": '"","TV","Radio","Newspaper","Sales"\n"1",10.5,2,30,7.25\n"2",200,0,4.5,16\n',
+    "reordered": "sales, newspaper, radio, TV\n7.25, 30, 2, 10.5\n16, 4.5, 0, 200\n",
+    "capitals": PLAIN.upper(),
+    "Windows": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "empty rows": "\n,,,\n" + PLAIN.replace("\n", "\n,,,\n \n\n"),
+    "semicolons": PLAIN.replace(",", ";"),
+    "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "tabs": PLAIN.replace(",", "\t"),
+    "tabs and index": "\tTV\tradio\tnewspaper\tsales\n1\t10.5\t2\t30\t7.25\n2\t200\t0\t4.5\t16\n",
+    "title": "Sales against TV, radio and newspaper\n\n" + PLAIN.replace(",", ";"),
+}
+
+
+@pytest.mark.parametrize("text", COPIES.values(), ids=COPIES)
 def test_reads_a_users_copy(tmp_path, text):
     expected = pd.DataFrame(
         [[10.5, 2.0, 30, 7.25], [200, 0, 4.5, 16]], columns=["TV", "radio", "newspaper", "sales"]
@@ -105,18 +110,21 @@ def test_reads_a_users_copy(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (PLAIN.replace(",", ";"), "separated by commas"),
+        (PLAIN.partition("\n")[2], "no line names the columns"),
+        ("TV;radio;newspaper;sales\n1,234;2;30;7\n", "line 2: TV is '1,234'"),
+        ("Title\n\n" + PLAIN.replace("200", "\nn/a"), "line 6: TV is 'n/a'"),
+        (PLAIN + PLAIN, "line 4: TV is 'TV'"),
         (PLAIN.replace("sales", "profit"), "one column called sales"),
         (PLAIN.replace("radio", "TV"), "one column called TV"),
-        (PLAIN.replace("4.5", ""), "data row 2: newspaper is ''"),
-        (PLAIN.replace("200", "inf"), "data row 2: TV is 'inf'"),
-        (PLAIN.replace("200", "-200"), "data row 2: TV is '-200'"),
-        (PLAIN.replace("10.5", '"10,5"'), "data row 1: TV is '10,5'"),
+        (PLAIN.replace("4.5", ""), "line 3: newspaper is ''"),
+        (PLAIN.replace("200", "inf"), "line 3: TV is 'inf'"),
+        (PLAIN.replace("200", "-200"), "line 3: TV is '-200'"),
+        (PLAIN.replace("10.5", '"10,5"'), "line 2: TV is '10,5'"),
         (PLAIN.replace("10.5", "10,5"), "Expected 4 fields in line 2"),
-        (PLAIN.replace(",16", ""), "data row 2: sales is"),
+        (PLAIN.replace(",16", ""), "line 3: sales is"),
         (PLAIN.encode("utf-16"), "UTF-8"),
         (PLAIN.partition("\n")[0], "no markets"),
-        ("", "not a comma-separated"),
+        ("", "no line names the columns"),
     ],
 )
 def test_names_what_is_wrong_with_a_file(tmp_path, content, message):
