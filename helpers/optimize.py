@@ -47,7 +47,8 @@ class Descent:
         return len(self.path) - 1
 
     def __repr__(self) -> str:
-        return f"Descent({self.ending} after {self.steps} steps, loss {self.losses[-1]:.6g})"
+        steps = "1 step" if self.steps == 1 else f"{self.steps} steps"
+        return f"Descent({self.ending} after {steps}, loss {self.losses[-1]:.6g})"
 
 
 def descend(

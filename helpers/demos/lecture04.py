@@ -28,7 +28,7 @@ class Terrain:
 
 
 CURVES = {
-    "one valley": Terrain(lambda w: 2 * (w - 1) ** 2, lambda w: 4 * (w - 1), (-3.5, 4.5, -3, 42)),
+    "one valley": Terrain(lambda w: 2 * (w - 1) ** 2, lambda w: 4 * (w - 1), (-4, 6, -3, 52)),
     "two valleys": Terrain(
         lambda w: w**4 / 8 - 1.5 * w**2 - w + 9,
         lambda w: w**3 / 2 - 3 * w - 1,
@@ -69,8 +69,8 @@ RACERS: dict[str, tuple[Callable[[float], update_rules.Rule], str, str]] = {
     "plain": (lambda beta: update_rules.plain(), INK, "-"),
     "momentum": (update_rules.momentum, BLUE, "-"),
     "AdaGrad": (lambda beta: update_rules.adagrad(), GREEN, "--"),
-    "RMSProp": (lambda beta: update_rules.rmsprop(), PINK, "--"),
-    "Adam": (update_rules.adam, ORANGE, "-"),
+    "RMSProp": (lambda beta: update_rules.rmsprop(), PINK, ":"),
+    "Adam": (update_rules.adam, ORANGE, "-."),
 }
 
 
@@ -175,6 +175,8 @@ def ball(step_rule: Callable[..., Any] | None = None, curve: str = "one valley")
             return Readout(numbers, "Press play, or take one step at a time.")
         if terrain.loss(w) > terrain.loss(path[-2]) * (1 + 1e-9):
             return Readout(numbers, "That step landed higher than it started.", alarm=True)
+        if step > 1 and np.isclose(w, path[-3]) and not np.isclose(w, path[-2]):
+            return Readout(numbers, "Bouncing between the same two points.")
         crossed = slope * terrain.gradient(path[-2]) < 0
         return Readout(numbers, "That step jumped over the bottom." if crossed else "Going down.")
 
@@ -193,10 +195,10 @@ def learn_the_line(
     y: ArrayLike | None = None,
 ) -> Demo:
     """One descent seen three ways. `gradient(w, b, x, y)` returns (∂L/∂w, ∂L/∂b)."""
-    last, problem = 100, LineProblem(x, y)
+    last, problem = 150, LineProblem(x, y)
     limit, start = _rate_limit(problem), _start(problem)
     slopes = kit.Yours(gradient, _line_gradient, (*start, problem.x, problem.y), "gradient")
-    figure, (data, weights, progress) = kit.panels(3, widths=[1, 1.1, 0.8])
+    figure, (data, weights, progress) = kit.panels(3, widths=[1, 1.2, 0.75])
     ends = problem.draw_data(data)
     data.plot(ends, problem.best[0] * ends + problem.best[1], ":", color=GREY, linewidth=1.4)
     problem.draw_contours(weights)
@@ -226,8 +228,10 @@ def learn_the_line(
             cause = f"α is above the limit of {limit:.3g}"
             cause = cause if alpha > limit else "this α is safe, so check the gradient"
             return Readout(numbers, f"Diverging: {cause}.", alarm=True)
-        if losses[-1] < 1.01 * problem.least_loss:
+        if losses[-1] < 1.01 * problem.least_loss or np.allclose(path[-1], problem.best):
             return Readout(numbers, "Arrived: within 1% of the best possible loss.")
+        if step and np.allclose(path[-1], path[-2], rtol=1e-9, atol=0):
+            return Readout(numbers, "Stuck short of the star: check the gradient.", alarm=True)
         return Readout(numbers, "The star and the dotted lines mark the least-squares answer.")
 
     controls = {
@@ -241,15 +245,18 @@ def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The same descent at three learning rates."""
     last, problem = 60, LineProblem(x, y)
     limit = _rate_limit(problem)
-    figure = kit.Picture(height=4.4)
-    axes = figure.subplot_mosaic("ABC;LLL", height_ratios=[2.2, 1])
+    figure = kit.Picture(height=4.6)
+    axes = figure.subplot_mosaic("ABC;LLL", height_ratios=[1.8, 1])
     _loss_axes(axes["L"], problem, last)
     trails, curves = [], []
-    for name, colour in zip("ABC", [BLUE, GREEN, RED], strict=True):
+    for name, colour, dash in [("A", BLUE, "--"), ("B", GREEN, "-"), ("C", RED, "-.")]:
         problem.draw_contours(axes[name])
+        # Cropped to about the scale of w, so that steps cross the contours at right angles.
+        axes[name].set_ylim(problem.best[1] + problem.reach[1] * np.array([-0.68, 0.92]))
         axes[name].set_title(f"Rate {name}", color=colour, fontweight="bold")
-        trails.append(Trail(axes[name], colour, marker="o", markersize=3, linewidth=1.2))
-        curves.append(Trail(axes["L"], colour))
+        trails.append(Trail(axes[name], colour, marker="o", markersize=3, linewidth=0.8))
+        curves.append(Trail(axes["L"], colour, linestyle=dash, label=name))
+    axes["L"].legend(loc="center left", bbox_to_anchor=(1, 0.5))
     for name in "BC":
         axes[name].set(ylabel="", yticklabels=[])
 
@@ -290,7 +297,7 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     (chosen,) = data.plot([], [], "o", color=RED, markersize=7, animated=True)
     runs = [
         (Trail(weights, BLUE, marker="o", markersize=4), Trail(progress, BLUE, label="all rows")),
-        (Trail(weights, RED, linewidth=1.2), Trail(progress, RED, linewidth=1.2, label="batches")),
+        (Trail(weights, RED, linewidth=1.2), Trail(progress, RED, linewidth=1.2, label="sampled")),
     ]
     progress.legend(loc="lower center", bbox_to_anchor=(0.4, 1), ncols=2, columnspacing=0.8)
 
@@ -310,7 +317,7 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         numbers: dict[str, float | str] = {"epoch": f"{step * epochs / last:.2f}"}
         diverged = False
         for name, (descent, read), (trail, curve) in zip(
-            ["all rows:", "batches:"], result, runs, strict=True
+            ["all rows:", "sampled:"], result, runs, strict=True
         ):
             seen = np.cumsum([0, *map(len, read)])
             updates = int(np.sum(seen * last <= step * epochs * n)) - 1

@@ -113,6 +113,7 @@ def test_a_wild_gradient_is_divergence_without_a_warning(slope):
 
 def test_a_descent_describes_itself_in_one_line():
     assert repr(bowl(steps=3)) == "Descent(out of steps after 3 steps, loss 2)"
+    assert "after 1 step," in repr(bowl(steps=1))
 
 
 @given(st.integers(1, 30), st.integers(1, 40), st.integers(0, 100))
