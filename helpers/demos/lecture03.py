@@ -156,8 +156,10 @@ def grid_search(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     data.plot(ends, Line(*problem.best).predict(ends), ":", color=GREY, linewidth=1.6)
     problem.draw_contours(weights)
     gaps = problem.loss(np.array(winners)) - problem.least_loss
-    progress.plot(sizes, gaps, ".-", color=BLUE, linewidth=1.2)
+    # The whole curve sets the limits, but it is revealed only as far as the slider has gone.
+    (so_far,) = progress.plot(sizes, gaps, ".-", color=BLUE, linewidth=1.2, animated=True)
     progress.set(xlabel="values per weight", ylabel="MSE above the best possible", yscale="log")
+    progress.set(xlim=progress.get_xlim(), ylim=progress.get_ylim())
     progress.minorticks_off()
     for axes, title in zip(figure.axes, ["The winner", "The grid", "The gap"], strict=True):
         axes.set_title(title)
@@ -170,6 +172,7 @@ def grid_search(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         line.set_data(ends, w * ends + b)
         tried.set(data=grid(k).T, markersize=10 / np.sqrt(k))
         dot.set_data([w], [b])
+        so_far.set_data(sizes[: k - 1], gaps[: k - 1])
         gap.set_data([k], [gaps[k - sizes[0]]])
         numbers = {"lines tried": k**2, "w": w, "b": b, "MSE": problem.loss(winner)}
         numbers["best possible"] = problem.least_loss
@@ -318,7 +321,7 @@ def lack_of_fit(seed: int = 2) -> kit.Picture:
     straight, nobody = 0.15 + 0.8 * x + noise, np.zeros(n, dtype=bool)
     mistyped, revised = np.isin(np.arange(n), [26, 41, 50, 57]), rng.random(n) < 0.5
     cases = {
-        "Noisy inputs": (x + rng.normal(0, 0.14, n), straight, nobody, ""),
+        "Input noise": (x + rng.normal(0, 0.14, n), straight, nobody, ""),
         "Wrong labels": (x, np.where(mistyped, straight / 10, straight), mistyped, "mistyped"),
         "A latent variable": (x, straight + 0.26 * revised - 0.15, revised, "revised"),
         "Too simple a model": (x, 0.9 - 1.25 * np.exp(-5 * x) + noise, nobody, ""),
