@@ -368,6 +368,26 @@ def trusts_every_label(x_train, y_train, x_test):
     return np.polyval(np.polyfit(x_train, y_train, 2), x_test)
 
 
+@mistake("calibrate", demo="lecture03.lack_of_fit")
+def one_timid_trim(x_train, y_train, x_test):
+    """The slips inflate the standard deviation that you judge them by, so the smaller ones
+    survive your cut. Plot the residuals of your second fit, and trim again."""
+    r = y_train - np.polyval(np.polyfit(x_train, y_train, 2), x_train)
+    keep = r < 3 * r.std()
+    return np.polyval(np.polyfit(x_train[keep], y_train[keep], 2), x_test)
+
+
+@also_right("calibrate")
+def searched_power_trimmed_once(x_train, y_train, x_test):
+    def fit(x, y, at):
+        p = min(np.linspace(1, 3, 21), key=lambda p: np.polyfit(x**p, y, 1, full=True)[1][0])
+        return np.polyval(np.polyfit(x**p, y, 1), at**p)
+
+    r = y_train - fit(x_train, y_train, x_train)
+    keep = r < 2 * r.std()
+    return fit(x_train[keep], y_train[keep], x_test)
+
+
 @also_right("calibrate")
 def trimmed_parabola(x_train, y_train, x_test):
     keep = np.ones(len(x_train), dtype=bool)
