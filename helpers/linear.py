@@ -73,10 +73,14 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
 
 def _shortest_solution(X: Array, y_hat: Array, rank: int) -> Array:
     """The shortest w with Xw = ŷ. It is a mix of `rank` independent rows of X."""
-    from scipy.linalg import qr, solve_triangular
-
+    rows, left = [], X
+    for _ in range(rank):
+        # Take the row with the most left in it, and remove its direction from all the rows.
+        rows.append(np.linalg.norm(left, axis=1).argmax())
+        row = left[rows[-1]]
+        left = left - np.outer(left @ row / (row @ row), row)
+        left[rows[-1]] = 0
     # QR keeps the digits of the small columns only if the large ones come first.
     order = np.argsort(-np.abs(X).max(axis=0))
-    Q, R, rows = qr(X.T[order], mode="economic", pivoting=True)
-    mix = solve_triangular(R[:rank, :rank].T, y_hat[rows[:rank]], lower=True)
-    return (Q[:, :rank] @ mix)[np.argsort(order)]
+    Q, R = np.linalg.qr(X[rows].T[order])
+    return (Q @ np.linalg.solve(R.T, y_hat[rows]))[np.argsort(order)]

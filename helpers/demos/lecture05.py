@@ -279,7 +279,7 @@ def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo
         recount = x + noise / 100 * wobble
         # A column of zeros gets a weight of zero, which is the same as leaving it out.
         X = with_bias(np.column_stack([x, 0 * recount if drop else recount]))
-        return recount, np.array([np.linalg.lstsq(X[i], y[i])[0] for i in samples[:, :size]])
+        return recount, np.array([least_squares(X[i], y[i]) for i in samples[:, :size]])
 
     def draw(result: tuple[Array, Array], noise: float, drop: bool) -> Readout:
         recount, (b, w1, w2) = result[0], result[1].T
