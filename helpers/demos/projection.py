@@ -77,8 +77,6 @@ class Camera:
         (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
         axes.set(xlim=(left - 0.27, right + 0.12), ylim=(bottom - 0.16, top + 0.02), aspect="equal")
         axes.set_axis_off()
-        # Only a full draw would do this, and a view whose background is cached gets none.
-        axes.apply_aspect()
 
     def _draw_scale(self, axes: Axes, axis: int, label: str, far: Array) -> None:
         """One axis: grid lines on two walls, and numbers along an outer edge."""
