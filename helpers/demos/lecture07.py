@@ -10,7 +10,7 @@ from helpers.arrays import Array, ArrayLike, as_data
 from helpers.datasets import load_boston
 from helpers.demos import kit, sine
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY, Demo, Readout
-from helpers.demos.sine import GRID, POINTS
+from helpers.demos.sine import POINTS, Holdout
 from helpers.features import polynomial_features
 from helpers.linear import mse_hessian
 from helpers.regularised import early_stopping, lasso, ridge
@@ -21,12 +21,13 @@ __all__ = ["close_pair", "paths", "shapes", "stop_early", "tame"]
 DEGREE = 9
 
 
-def _wiggly_problem(seed: int) -> tuple[Array, Array, Array, Array, Array, Array]:
-    """Ten points (x, y) and their features, then held-out targets and features, then the grid's."""
-    (x, y), (new_x, new_y) = sine.sample(10, seed=seed), sine.held_out()
-    powers = [polynomial_features(2 * values - 1, DEGREE)[:, 1:] for values in (x, new_x, GRID)]
-    Z, new_Z, grid_Z = map(fit_scaler(powers[0]).transform, powers)
-    return x, y, Z, new_y, new_Z, grid_Z
+def _standard_powers(points: Holdout, grid: Array) -> list[Array]:
+    """The degree-9 features of the training points, of the held-out points and of the grid."""
+    powers = [
+        polynomial_features(2 * (inputs - grid[0]) / np.ptp(grid) - 1, DEGREE)[:, 1:]
+        for inputs in (points.x, points.new_x, grid)
+    ]
+    return list(map(fit_scaler(powers[0]).transform, powers))
 
 
 def _penalty_axis(axes: Axes, stops: Array) -> None:
@@ -54,10 +55,20 @@ def close_pair() -> kit.Picture:
     return figure
 
 
-def tame(ridge_weights: Callable[..., Any] | None = None, seed: int = sine.SEED) -> Demo:
-    """Ridge on the degree-9 fit. `ridge_weights(X, y, lam)` returns w for centred X and y."""
-    x, y, Z, new_y, new_Z, grid_Z = _wiggly_problem(seed)
-    b = y.mean()
+def tame(
+    ridge_weights: Callable[..., Any] | None = None,
+    x: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+) -> Demo:
+    """Ridge on the degree-9 fit. Of data given, a third is held out.
+
+    `ridge_weights(X, y, lam)` returns w for centred X and y.
+    """
+    points = sine.holdout(x, y)
+    figure, (data, sizes, errors) = kit.panels(3, widths=[1.35, 0.85, 1.1])
+    grid = points.fix_axes(data)
+    Z, new_Z, grid_Z = _standard_powers(points, grid)
+    x, y, new_y, b = points.x, points.y, points.new_y, points.y.mean()
     solve = kit.Yours(ridge_weights, lambda X, y, lam: ridge(X, y, lam).w, (Z, y - b, 0.1), "ridge")
     control = kit.log_slider("penalty λ", 1e-9, 100, 1e-9, per_decade=4)
     stops = np.array([value for _, value in control.options])
@@ -65,22 +76,22 @@ def tame(ridge_weights: Callable[..., Any] | None = None, seed: int = sine.SEED)
     def errors_of(w: Array) -> list[float]:
         return [np.linalg.norm(t - b - X @ w) / len(t) ** 0.5 for X, t in [(Z, y), (new_Z, new_y)]]
 
-    figure, (data, sizes, errors) = kit.panels(3, widths=[1.35, 0.85, 1.1])
-    sine.sine_axes(data)
     (curve,) = data.plot([], [], color=RED, linewidth=2.6, label="fit", animated=True)
-    data.plot(x, y, color=INK, markersize=8, animated=True, **POINTS)
+    data.plot(x, y, animated=points.is_sine, **points.point_style)
     powers = np.arange(1.0, DEGREE + 1)
     (bars,) = sizes.plot([], [], color=RED, linewidth=8, solid_capstyle="butt", animated=True)
     sizes.axhline(0, color=GREY, linewidth=1)
-    sizes.set_yscale("symlog", linthresh=1)
-    sizes.set(xlim=(0.3, DEGREE + 0.7), ylim=(-300, 300), xticks=powers[::2])
-    sizes.set(xlabel="power", ylabel="weight (log scale beyond ±1)")
+    knee = 10.0 ** np.round(np.log10(points.unit))
+    reach = max(300 * knee, 1.5 * np.abs(ridge(Z, y, stops[0]).w).max())
+    sizes.set_yscale("symlog", linthresh=knee)
+    sizes.set(xlim=(0.3, DEGREE + 0.7), ylim=(-reach, reach), xticks=powers[::2])
+    sizes.set(xlabel="power", ylabel=f"weight (log scale beyond ±{knee:g})")
     sizes.yaxis.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
     scores = np.array([errors_of(ridge(Z, y, lam).w) for lam in stops])
     errors.plot(stops, scores[:, 0], "--", color=BLUE, label="training")
     errors.plot(stops, scores[:, 1], color=ORANGE, label="held out")
     _penalty_axis(errors, stops)
-    errors.set(ylim=(-0.03, 1), ylabel="RMSE", xticks=[1e-9, 1e-6, 1e-3, 1])
+    errors.set(ylim=(-0.03 * points.unit, points.unit), ylabel="RMSE", xticks=[1e-9, 1e-6, 1e-3, 1])
     (cursor,) = errors.plot([], [], "o-", color=INK, linewidth=1, markersize=7, animated=True)
     for axes in (data, errors):
         sine.legend_above(axes)
@@ -89,7 +100,7 @@ def tame(ridge_weights: Callable[..., Any] | None = None, seed: int = sine.SEED)
         return np.clip(solve(Z, y - b, lam), -1e12, 1e12)
 
     def draw(result: Array, lam: float) -> Readout:
-        curve.set_data(GRID, grid_Z @ result + b)
+        curve.set_data(grid, grid_Z @ result + b)
         bars.set_data(*sine.as_one_line(powers[:, None], np.outer(result, [0, 1])))
         training, held_out = errors_of(result)
         cursor.set_data([lam, lam], [training, held_out])
@@ -102,7 +113,7 @@ def tame(ridge_weights: Callable[..., Any] | None = None, seed: int = sine.SEED)
             return Readout(numbers, "Close to the best that any penalty can do.")
         if lam < stops[scores[:, 1].argmin()]:
             return Readout(numbers, "Overfitting: large weights are still too cheap.")
-        return Readout(numbers, "Underfitting: even the weights that the sine needs are too dear.")
+        return Readout(numbers, "Underfitting: even the weights that the curve needs are too dear.")
 
     return Demo(figure, {"lam": control}, draw, compute, caption=solve.note)
 
@@ -217,21 +228,26 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     return Demo(figure, {"lam": control}, draw)
 
 
-def stop_early(seed: int = sine.SEED) -> kit.Picture:
-    """Plain descent on the degree-9 fit, at the best step and long after it."""
-    x, y, Z, new_y, new_Z, grid_Z = _wiggly_problem(seed)
-    steps, alpha = 4000, 1.5 / np.linalg.eigvalsh(mse_hessian(Z))[-1]
-    run = early_stopping(Z, y, new_Z, new_y, alpha, steps)
+def stop_early(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Picture:
+    """Plain descent on the degree-9 fit, at the best step and long after it.
+
+    Of data given, a third is held out for validation.
+    """
+    points = sine.holdout(x, y)
     figure, (errors, data) = kit.panels(2, height=3.3)
+    grid = points.fix_axes(data)
+    Z, new_Z, grid_Z = _standard_powers(points, grid)
+    steps, alpha = 4000, 1.5 / np.linalg.eigvalsh(mse_hessian(Z))[-1]
+    run = early_stopping(Z, points.y, new_Z, points.new_y, alpha, steps)
     step = np.arange(1, steps + 1)
     errors.plot(step, np.sqrt(run.training[1:]), "--", color=BLUE, label="training")
     errors.plot(step, np.sqrt(run.validation[1:]), color=ORANGE, label="validation")
     errors.plot(run.step, np.sqrt(run.validation[run.step]), "o", color=RED, label="stop here")
     errors.set(xscale="log", xlabel="step", ylabel="RMSE", ylim=(0, None))
-    sine.sine_axes(data)
-    data.plot(GRID, ridge(Z, y, 0).predict(grid_Z), color=GREY, linewidth=1.3, label="converged")
-    data.plot(GRID, run.fit.predict(grid_Z), color=RED, label=f"step {run.step}")
-    data.plot(x, y, color=INK, **POINTS)
+    converged = ridge(Z, points.y, 0)
+    data.plot(grid, converged.predict(grid_Z), color=GREY, linewidth=1.3, label="converged")
+    data.plot(grid, run.fit.predict(grid_Z), color=RED, label=f"step {run.step}")
+    data.plot(points.x, points.y, **points.point_style)
     for axes in (errors, data):
         sine.legend_above(axes)
     return figure
