@@ -206,6 +206,12 @@ def counts_along_the_outputs(X, y, counts):
 
 
 @also_right("weighted_equations")
+def with_a_diagonal_matrix(X, y, counts):
+    M = np.diag(counts)
+    return X.T @ M @ X, X.T @ M @ y
+
+
+@also_right("weighted_equations")
 def by_repeating_rows(X, y, counts):
     X, y = np.repeat(X, counts, axis=0), np.repeat(y, counts, axis=0)
     return X.T @ X, X.T @ y
@@ -318,3 +324,9 @@ def on_a_log_scale(X_train, y_train, X_test):
         return np.c_[X, np.log(X[["crim", "dis", "lstat"]])]
 
     return np.exp(fit_on(features, X_train, np.log(y_train), X_test))
+
+
+@also_right("value_tracts")
+def logarithm_of_the_value_alone(X_train, y_train, X_test):
+    A, B = (np.c_[np.ones(len(X)), X.fillna(X_train.median())] for X in (X_train, X_test))
+    return np.exp(B @ np.linalg.lstsq(A, np.log(y_train))[0])
