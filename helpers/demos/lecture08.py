@@ -133,7 +133,8 @@ def coverage(ads: pd.DataFrame | None = None) -> Demo:
     figure, (axes,) = kit.panels(height=3.7)
     reach = 1.7 * world.noise / world.tv.std()
     axes.set(xlim=(0, shown + 1), ylim=(world.w - reach, world.w + reach))
-    axes.set(xlabel=f"the first {shown} of {count:,} simulated studies", ylabel="slope of TV")
+    axes.set_xlabel(f"the first {shown} of {count:,} simulated studies")
+    axes.set_ylabel("slope (thousand units\nper thousand dollars)")
     axes.axhline(world.w, color=INK, linestyle="--", linewidth=1.4, label="true slope")
     groups = [
         (

@@ -129,10 +129,10 @@ def two_intervals(ads: pd.DataFrame | None = None, radio: float = 20) -> kit.Pic
     figure, (few, every) = kit.panels(2, height=3.6)
     few.sharey(every)
     for axes, rows, title in [
-        (few, 12, "From the first 12"),
-        (every, None, f"From {markets.title}"),
+        (few, slice(-12, None), "From 12 of the markets"),
+        (every, slice(None), f"From {markets.title}"),
     ]:
-        new = inference.forecast(X[:rows], markets.sales[:rows], X_new)
+        new = inference.forecast(X[rows], markets.sales[rows], X_new)
         axes.fill_between(tv, *new.prediction.T, color=SKY, alpha=0.35, label="one market")
         axes.fill_between(tv, *new.confidence.T, color=BLUE, alpha=0.75, label="the mean")
         axes.plot(tv, new.y_hat, color=INK, linewidth=1)
@@ -194,7 +194,7 @@ def transform(ads: pd.DataFrame | None = None) -> Demo:
             "RSE": f"{result.rse:.3f}",
             "spread, right half ÷ left half": f"{high.std() / low.std():.1f}",
         }
-        note = "Aim for a flat red line, in a band of even width."
+        note = "Aim for a flat local mean, in a band of even width."
         if target != "sales":
             note = "R² and RSE now describe log sales, so do not compare them with those for sales."
         spots = np.column_stack([result.y_hat, result.residuals])
