@@ -384,3 +384,11 @@ def root_beside_the_product_at_95(X_train, y_train, X_test):
         np.column_stack([X, X[:, 0] * X[:, 1], np.sqrt(X[:, 0])]) for X in (X_train, X_test)
     )
     return band(train, y_train, test, own_error=1, level=0.95)
+
+
+@also_right("forecast_tickets")
+def with_a_formula(X_train, y_train, X_test):
+    towns = {"posters": X_train[:, 0], "radio": X_train[:, 1], "tickets": y_train}
+    model = smf.ols("tickets ~ np.sqrt(posters) * radio", data=towns).fit()
+    new = model.get_prediction({"posters": X_test[:, 0], "radio": X_test[:, 1]})
+    return new.conf_int(obs=True, alpha=0.1)
