@@ -1,10 +1,12 @@
 """Class labels of any kind (0/1, −1/+1, booleans, words) as the numbers that a model needs."""
 
+from typing import Any
+
 import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data
 
-__all__ = ["as_labelled", "as_two_classes", "number_labels"]
+__all__ = ["as_labelled", "as_two_classes", "is_positive", "number_labels"]
 
 
 def number_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -13,13 +15,29 @@ def number_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if labels.ndim != 1 or labels.size == 0:
         raise ValueError(f"y must be a list of labels, with shape (n,), not {labels.shape}.")
     try:
+        distinct = set(labels)
         # NaN is the one value that differs from itself.
-        if (labels != labels).any():
+        if any(label != label for label in distinct):
             raise ValueError("A label is NaN. Drop or fill those entries first.")
-        classes, index = np.unique(labels, return_inverse=True)
+        place = {label: k for k, label in enumerate(sorted(distinct))}
     except TypeError:
         raise ValueError("Some labels are missing, or they mix words with numbers.") from None
-    return np.array(classes.tolist()), index
+    return np.array(list(place)), np.array([place[label] for label in labels])
+
+
+def is_positive(y: ArrayLike, positive: Any = None) -> np.ndarray:
+    """True where y is the `positive` class: by default 1, True, or the label that sorts last."""
+    classes, index = number_labels(y)
+    labels = classes.tolist()
+    if positive is None:
+        if len(labels) > 2:
+            raise ValueError(f"Expected two classes, but the labels hold {len(labels)}.")
+        if len(labels) == 1 and labels[0] not in (-1, 0, 1):
+            raise ValueError(f"Every label is {labels[0]}, so it is unclear which is positive.")
+        positive = labels[1] if len(labels) == 2 else 1
+    elif len(labels) > 1 and positive not in labels:
+        raise ValueError(f"positive is {positive!r}, but the labels are {labels}.")
+    return np.array([label == positive for label in labels])[index]
 
 
 def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, np.ndarray, np.ndarray]:

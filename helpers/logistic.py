@@ -8,13 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_pair, as_vector
-from helpers.labels import as_two_classes
-from helpers.linear import with_bias
-from helpers.metrics import is_positive
+from helpers.labels import as_two_classes, is_positive
+from helpers.newton import minimise_cross_entropy
 
 __all__ = ["Logistic", "fit_logistic", "log_loss", "log_loss_gradient", "sigmoid"]
-
-MAX_STEPS = 200
 
 
 def sigmoid(z: ArrayLike) -> Array:
@@ -29,7 +26,7 @@ def sigmoid(z: ArrayLike) -> Array:
 def log_loss(y: ArrayLike, scores: ArrayLike) -> float:
     """Mean of log(1 + e^(−tz)), where z is the score, not a probability, and t = ±1 the class."""
     t, z = as_pair(np.where(is_positive(y), 1, -1), scores, "y", "scores")
-    return _loss(t, z)
+    return float(np.mean(np.logaddexp(0, -t * z)))
 
 
 def log_loss_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
@@ -38,16 +35,8 @@ def log_loss_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     w = as_vector(w, "w")
     if len(w) != X.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns, so w must too, but it has {len(w)}.")
-    return _gradient(X, t, X @ w)
-
-
-def _loss(t: Array, z: Array) -> float:
-    return float(np.mean(np.logaddexp(0, -t * z)))
-
-
-def _gradient(X: Array, t: Array, z: Array) -> Array:
     # −t·σ(−tz) equals p − y, and keeps its digits when p is nearly 1.
-    return X.T @ (-t * sigmoid(-t * z)) / len(t)
+    return X.T @ (-t * sigmoid(-t * (X @ w))) / len(t)
 
 
 @dataclass(frozen=True)
@@ -81,48 +70,6 @@ def fit_logistic(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Logistic:
     if not 0 <= lam < np.inf:
         raise ValueError(f"lam must be a finite number, zero or more, not {lam}.")
     X, classes, index = as_two_classes(X, y)
-    t = 2.0 * index - 1
-
-    # Solve in units where the columns have similar sizes. The problem itself is unchanged.
-    centre = np.median(X, axis=0)
-    scale = np.sqrt(np.mean((X - centre) ** 2, axis=0) + lam)
-    scale[scale == 0] = 1
-    design = with_bias((X - centre) / scale)
-    if lam == 0 and _separable(design, t):
-        raise ValueError(
-            "A flat boundary separates the classes (apart from any points exactly on it), so "
-            "larger weights always fit better and none are best. Add a penalty, such as lam=0.01."
-        )
-    weights = _newton(design, t, penalty=np.r_[0, lam / scale**2])
-    w = weights[1:] / scale
-    return Logistic(w=w, b=float(weights[0] - w @ centre), classes=classes)
-
-
-def _newton(X: Array, t: Array, penalty: Array) -> Array:
-    """Descent that divides the gradient by the curvature, and so needs no learning rate."""
-
-    def loss(w: Array) -> float:
-        return _loss(t, X @ w) + float(penalty @ w**2)
-
-    w = np.zeros(X.shape[1])
-    for _ in range(MAX_STEPS):
-        z, before = X @ w, loss(w)
-        gradient = _gradient(X, t, z) + 2 * penalty * w
-        hessian = (X.T * sigmoid(z) * sigmoid(-z)) @ X / len(t) + 2 * np.diag(penalty)
-        step = np.linalg.lstsq(hessian, gradient, rcond=None)[0]
-        if gradient @ step <= 1e-12 * before:
-            return w - step
-        while loss(w - step) > before:
-            step /= 2
-        w = w - step
-    raise ValueError(f"The weights were still moving after {MAX_STEPS} steps. Use a larger lam.")
-
-
-def _separable(X: Array, t: Array) -> bool:
-    """Can some weights put an example on its own side, and none on the wrong side?"""
-    from scipy.optimize import milp
-
-    # Hold each margin t·z between 0 and 1, and maximise their sum: it is 0, or else at least 1.
-    rows = t[:, None] * X
-    best = milp(-rows.sum(axis=0), constraints=(rows, 0, 1), bounds=(-np.inf, np.inf))
-    return bool(best.success and -best.fun > 0.5)
+    # The solver gives the two classes the weights −w/2 and w/2, whose squares add up to ‖w‖²/2.
+    W, b = minimise_cross_entropy(X, index, 2 * lam)
+    return Logistic(w=W[:, 1] - W[:, 0], b=float(b[1] - b[0]), classes=classes)

@@ -5,24 +5,9 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import ArrayLike
-from helpers.labels import number_labels
+from helpers.labels import is_positive, number_labels
 
-__all__ = ["accuracy", "confusion_matrix", "is_positive", "precision", "recall"]
-
-
-def is_positive(y: ArrayLike, positive: Any = None) -> np.ndarray:
-    """True where y is the `positive` class: by default 1, True, or the label that sorts last."""
-    classes, index = number_labels(y)
-    labels = classes.tolist()
-    if positive is None:
-        if len(labels) > 2:
-            raise ValueError(f"Expected two classes, but the labels hold {len(labels)}.")
-        if len(labels) == 1 and labels[0] not in (-1, 0, 1):
-            raise ValueError(f"Every label is {labels[0]}, so it is unclear which is positive.")
-        positive = labels[1] if len(labels) == 2 else 1
-    elif len(labels) > 1 and positive not in labels:
-        raise ValueError(f"positive is {positive!r}, but the labels are {labels}.")
-    return np.array([label == positive for label in labels])[index]
+__all__ = ["accuracy", "confusion_matrix", "precision", "recall"]
 
 
 def _joined(y: ArrayLike, y_hat: ArrayLike) -> np.ndarray:

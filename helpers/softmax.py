@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_matrix
 from helpers.labels import as_labelled, number_labels
-from helpers.linear import with_bias
+from helpers.newton import minimise_cross_entropy
 
 __all__ = [
     "Softmax",
@@ -100,62 +100,4 @@ def fit_softmax(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Softmax:
     X, classes, index = as_labelled(X, y)
     if not 0 <= lam < np.inf:
         raise ValueError(f"lam must be a finite number, zero or more, not {lam}.")
-    # Search in standard units (lecture 05), and convert back. A constant column gets weight 0.
-    centre = X.mean(axis=0)
-    scale = np.where(np.ptp(X, axis=0) > 0, np.sqrt(X.var(axis=0) + lam), np.inf)
-    design, Y = with_bias((X - centre) / scale), one_hot(index)
-    penalty = np.append(0, lam / scale**2)[:, None]
-    if lam == 0 and _separable(design, Y):
-        raise ValueError(
-            "A flat boundary separates some of these classes, so larger weights always fit "
-            "better and none are best. Add a penalty, such as lam=0.01."
-        )
-    V = _newton(design, Y, penalty)
-    V = V - V.mean(axis=1, keepdims=True)
-    W = V[1:] / scale[:, None]
-    return Softmax(W, V[0] - centre @ W, classes)
-
-
-def _newton(X: Array, Y: Array, penalty: Array) -> Array:
-    """Descent that divides the gradient by the curvature, and so needs no learning rate."""
-
-    def loss(W: Array) -> float:
-        return softmax_loss(Y, X @ W) + float(np.sum(penalty * W**2))
-
-    W = np.zeros((X.shape[1], Y.shape[1]))
-    # Shifting every score alike has no curvature. A trace of it keeps the system solvable.
-    diagonal = np.diag(np.repeat(2 * penalty + 1e-12, Y.shape[1]))
-    for _ in range(200):
-        gradient = softmax_gradient(X, Y, W) + 2 * penalty * W
-        hessian = _hessian(X, softmax(X @ W)) + diagonal
-        step = np.linalg.solve(hessian, gradient.ravel()).reshape(W.shape)
-        if np.sum(gradient * step) < 1e-14:
-            return W - step
-        while loss(W - step) > loss(W):
-            step = step / 2
-        W = W - step
-    raise ValueError("The weights did not settle. Try a larger lam.")
-
-
-def _hessian(X: Array, P: Array) -> Array:
-    """∂²L/∂Wⱼₖ∂Wₗₘ = mean of xⱼxₗ·pₖ([k = m] − pₘ), in the order of `W.ravel()`."""
-    n, K = P.shape
-    products = (X[:, :, None] * P[:, None, :]).reshape(n, -1)
-    hessian = -(products.T @ products)
-    for k in range(K):
-        hessian[k::K, k::K] += X.T @ (X * P[:, [k]])
-    return hessian / n
-
-
-def _separable(design: Array, Y: Array) -> bool:
-    """Can some weights give a true class a lead over a rival, and leave none behind?"""
-    from scipy import optimize, sparse
-
-    rows, rivals = np.nonzero(Y == 0)
-    signs = Y[rows] - np.eye(Y.shape[1])[rivals]
-    # `leads @ weights` lists the true class's score minus the rival's, for every such pair.
-    leads = sparse.hstack([sparse.diags(sign) @ sparse.csr_array(design[rows]) for sign in signs.T])
-    # Keep every lead at 0 or more, and maximise their sum. All-zero weights make it 0.
-    total = np.ones(len(rows)) @ leads
-    best = optimize.linprog(-total, A_ub=-leads, b_ub=np.zeros(len(rows)), bounds=(-1, 1))
-    return bool(best.success and -best.fun > 1e-6)
+    return Softmax(*minimise_cross_entropy(X, index, lam), classes)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import LabelEncoder
 
-from helpers.labels import as_labelled, as_two_classes, number_labels
+from helpers.labels import as_labelled, as_two_classes, is_positive, number_labels
 
 
 @pytest.mark.parametrize("container", [list, np.array, pd.Series, pd.Categorical])
@@ -32,6 +32,11 @@ def test_numbers_labels_as_scikit_learn_does(y, container):
 def test_unusable_labels_are_named(y, message):
     with pytest.raises(ValueError, match=message):
         number_labels(y)
+
+
+@pytest.mark.parametrize(("label", "expected"), [(0, 0), (-1, 0), (False, 0), (1, 1), (True, 1)])
+def test_a_single_conventional_label_keeps_its_meaning(label, expected):
+    assert is_positive([label, label]).tolist() == [expected, expected]
 
 
 def test_the_label_that_sorts_last_is_positive():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics as oracle
 
-from helpers.metrics import accuracy, confusion_matrix, is_positive, precision, recall
+from helpers.metrics import accuracy, confusion_matrix, precision, recall
 
 
 @pytest.mark.parametrize(
@@ -27,11 +27,6 @@ def test_booleans_and_floats_match_zeros_and_ones():
 
 def test_a_class_that_is_only_predicted_is_counted():
     assert confusion_matrix(["a", "a"], ["a", "b"]).tolist() == [[1, 1], [0, 0]]
-
-
-@pytest.mark.parametrize(("label", "expected"), [(0, 0), (-1, 0), (False, 0), (1, 1), (True, 1)])
-def test_a_single_conventional_label_keeps_its_meaning(label, expected):
-    assert is_positive([label, label]).tolist() == [expected, expected]
 
 
 @pytest.mark.parametrize(
