@@ -1,6 +1,7 @@
 """Labelled points in a plane, and a straight boundary that moves across them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +14,13 @@ from helpers.labels import number_labels
 # For the classes in sorted order. Of two, the positive class has the orange triangles.
 COLOURS = (BLUE, ORANGE, GREEN)
 MARKERS = ("o", "^", "s")
+
+
+def given_data(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Any, Any] | None:
+    """The inputs and labels passed to a demo, or None if it should use its own."""
+    if (X is None) != (y is None):
+        raise ValueError("Pass both the inputs and their labels, or neither.")
+    return None if X is None else (X, y)
 
 
 def scatter_classes(
@@ -67,19 +75,25 @@ def scatter_classes(
     return artists
 
 
+def clip_polygon(corners: Array, w: ArrayLike, b: float) -> tuple[Array, Array]:
+    """The corners of the part of a convex polygon where w·x + b ≥ 0, and the ends of the cut."""
+    z = corners @ np.asarray(w, dtype=float) + b
+    kept, ends = [], []
+    for i in range(len(corners)):
+        j = (i + 1) % len(corners)
+        if z[i] >= 0:
+            kept.append(corners[i])
+        if (z[i] >= 0) != (z[j] >= 0):
+            ends.append(corners[i] + z[i] / (z[i] - z[j]) * (corners[j] - corners[i]))
+            kept.append(ends[-1])
+    return np.reshape(kept, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
 def half_plane(axes: Axes, w: ArrayLike, b: float) -> tuple[Array, Array]:
     """The corners of the part of the axes where w·x + b ≥ 0, and the two ends of its cut edge."""
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     box = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])
-    z = box @ np.asarray(w, dtype=float) + b
-    corners, ends = [], []
-    for i, j in [(0, 1), (1, 2), (2, 3), (3, 0)]:
-        if z[i] >= 0:
-            corners.append(box[i])
-        if (z[i] >= 0) != (z[j] >= 0):
-            ends.append(box[i] + z[i] / (z[i] - z[j]) * (box[j] - box[i]))
-            corners.append(ends[-1])
-    return np.reshape(corners, (-1, 2)), np.reshape(ends, (-1, 2))
+    return clip_polygon(box, w, b)
 
 
 class Boundary:

@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from helpers import datasets, metrics
 from helpers.arrays import Array, ArrayLike, as_matrix, as_vector
 from helpers.demos import kit
-from helpers.demos.classes import Boundary, half_plane, scatter_classes
+from helpers.demos.classes import Boundary, given_data, half_plane, scatter_classes
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
 from helpers.demos.weight_space import Trail
 from helpers.labels import as_two_classes
@@ -35,12 +35,6 @@ __all__ = [
 # Each is (b, w₁, w₂), for standardised inputs.
 STARTS = {"unsure and wrong": (0, -1, 0.5), "sure and wrong": (0, -8, -8)}
 VOTES = LinearSegmentedColormap.from_list("votes", [BLUE, "white", ORANGE])
-
-
-def _given(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Any, Any] | None:
-    if (X is None) != (y is None):
-        raise ValueError("Pass both the inputs and their labels, or neither.")
-    return None if X is None else (X, y)
 
 
 def _biopsies(*columns: str) -> tuple[Any, Any]:
@@ -100,7 +94,7 @@ def why_not_a_line() -> kit.Picture:
 def shape_the_sigmoid(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """Fit p = σ(wx + b) by hand. The sliders suit an x that is centred, and spread over a few."""
     figure, (axes,) = kit.panels(height=3.6)
-    given = _given(x, y)
+    given = given_data(x, y)
     inputs, labels = given or _biopsies("mean radius")
     feature, outcome = _draw_outcomes(axes, inputs if given else inputs - 14, labels)
     if not given:
@@ -162,7 +156,7 @@ def learn_the_boundary(
     """Descent moves a boundary. In `gradient(X, y, w)`, X starts with a column of ones."""
     last = 60
     figure, (plane, progress) = kit.panels(2, height=4, widths=[3, 2])
-    data = _given(X, y) or _biopsies("mean radius", "mean texture")
+    data = given_data(X, y) or _biopsies("mean radius", "mean texture")
     inputs, index = _draw_standardised(plane, *data)
     design, labels, sign = with_bias(inputs), index.astype(float), 2 * index - 1
 
@@ -215,7 +209,7 @@ def _held_out_biopsies() -> tuple[Array, Any]:
 
 def move_the_threshold(p: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """A confusion matrix with every example in view. `p` holds the predicted probabilities."""
-    chances, labels = _given(p, y) or _held_out_biopsies()
+    chances, labels = given_data(p, y) or _held_out_biopsies()
     _, classes, actual = as_two_classes(chances, labels)
     chances = as_vector(chances, "p")
     if chances.min() < 0 or chances.max() > 1:
@@ -225,6 +219,7 @@ def move_the_threshold(p: ArrayLike | None = None, y: ArrayLike | None = None) -
     points = np.column_stack([chances, heights])
     scatter_classes(strip, points, labels, [f"predicted probability of {classes[1]}", "truth"])
     strip.set(xlim=(-0.03, 1.03), ylim=(1.45, -0.5), yticks=[0, 1])
+    strip.set_yticklabels([str(name) for name in classes], rotation=90, va="center")
     strip.axhline(0.5, color=GREY, linewidth=1)
     for row, (left, right) in enumerate([("TN", "FP"), ("FN", "TP")]):
         strip.text(-0.02, row - 0.33, f"← {left}", fontweight="bold")
@@ -268,7 +263,7 @@ def read_a_digit(
     pixels: ArrayLike | None = None, y: ArrayLike | None = None, model: Logistic | None = None
 ) -> Demo:
     """Each inked pixel casts its weight as a vote. `pixels` has 64 zeros and ones a row."""
-    if not (given := _given(pixels, y)):
+    if not (given := given_data(pixels, y)):
         digits = datasets.load_digits().query("digit in [3, 8]")
         given = digits.drop(columns="digit") >= 8, digits["digit"]
     images, labels = as_matrix(given[0], "pixels"), np.asarray(given[1])
@@ -303,7 +298,7 @@ def read_a_digit(
 
 def runaway_weights(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """On separable data, only the penalty keeps the weights finite."""
-    if not (given := _given(X, y)):
+    if not (given := given_data(X, y)):
         birds = datasets.load_penguins().query("species != 'Chinstrap'")
         names = {"flipper_length_mm": "flipper length", "bill_depth_mm": "bill depth"}
         given = birds[list(names)].rename(columns=names), birds["species"]

@@ -6,6 +6,7 @@ from matplotlib.ticker import MultipleLocator
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_digits
 from helpers.demos import kit
+from helpers.demos.classes import given_data
 from helpers.demos.kit import BLUE, GREY, Demo, Readout
 from helpers.labels import as_labelled
 from helpers.linear import with_bias
@@ -35,12 +36,10 @@ def _train(X: Array, Y: Array) -> Array:
 
 def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The weights as they learn. X holds 8 by 8 images, row by row, and y ten classes."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both X and y, or neither.")
-    if X is None or y is None:
+    if not (data := given_data(X, y)):
         digits = load_digits()
-        X, y = digits.drop(columns="digit"), digits["digit"]
-    images, classes, index = as_labelled(X, y)
+        data = digits.drop(columns="digit"), digits["digit"]
+    images, classes, index = as_labelled(*data)
     if images.shape[1] != 64 or len(classes) != 10:
         raise ValueError(
             f"It needs 64 pixels and 10 classes, not {images.shape[1]}, {len(classes)}."
@@ -80,7 +79,11 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             tile.set_array(values / (largest or 1))
             bar.set_height(p)
         ink.set_array(pixels)
-        numbers = {"largest": f"{largest:.2f}", "this image is": str(classes[truth[row]])}
+        tiles_show = "weight" if view == "weights" else "vote"
+        numbers = {
+            f"largest {tiles_show}": f"{largest:.2f}",
+            "this image is": str(classes[truth[row]]),
+        }
         if epoch == 0:
             return Readout(numbers, "Every weight is 0, so each digit gets 0.1. Press play.")
         numbers["read as"] = f"{classes[P[row].argmax()]} (p = {P[row].max():.2f})"

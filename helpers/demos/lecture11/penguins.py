@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_penguins
 from helpers.demos import kit
-from helpers.demos.classes import COLOURS, half_plane, scatter_classes
+from helpers.demos.classes import COLOURS, clip_polygon, given_data, half_plane, scatter_classes
 from helpers.demos.kit import GREY, INK, RED, Demo, Readout
 from helpers.demos.weight_space import Trail
 from helpers.labels import as_labelled
@@ -52,15 +52,7 @@ def _territory(axes: Axes, W: Array, b: Array, k: int) -> Array:
     """The corners of the part of the axes where class k has the highest score."""
     corners, _ = half_plane(axes, [0, 0], 1)
     for rival in set(range(len(b))) - {k}:
-        lead = corners @ (W[:, k] - W[:, rival]) + b[k] - b[rival]
-        kept = []
-        for i in range(len(corners)):
-            if (lead[i - 1] > 0) != (lead[i] > 0):
-                share = lead[i] / (lead[i] - lead[i - 1])
-                kept.append(corners[i] + share * (corners[i - 1] - corners[i]))
-            if lead[i] > 0:
-                kept.append(corners[i])
-        corners = np.reshape(kept, (-1, 2))
+        corners, _ = clip_polygon(corners, W[:, k] - W[:, rival], b[k] - b[rival])
     return corners
 
 
@@ -74,15 +66,11 @@ def learn_the_species(
     y: ArrayLike | None = None,
 ) -> Demo:
     """Descent on two features and up to three classes. `gradient(X, Y, P)` returns ∂L/∂W."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both X and y, or neither.")
     last = 60
     figure, (plane, progress) = kit.panels(2, height=4, widths=[2, 1])
-    labels = BILL_LABELS if X is None else None
-    if X is None or y is None:
-        X, y = _bills()
-    scatter_classes(plane, X, y, labels)
-    points, classes, index = as_labelled(X, y)
+    data = given_data(X, y) or _bills()
+    scatter_classes(plane, data[0], data[1], BILL_LABELS if X is None else None)
+    points, classes, index = as_labelled(*data)
     scaler, K = fit_scaler(points), len(classes)
     design, Y = with_bias(scaler.transform(points)), one_hot(index)
     slopes = kit.Yours(gradient, _weight_gradient, (design, Y, softmax(Y)), "gradient")
@@ -118,6 +106,7 @@ def learn_the_species(
         W = weights[1:] / scaler.std[:, None]
         for k, tint in enumerate(tints):
             tint.set_xy(_territory(plane, W, weights[0] - scaler.mean @ W, k))
+            tint.set_visible(bool(weights.any()))
         P = softmax(design @ weights)
         wrong = P.argmax(axis=1) != index
         rings.set_data(*points[wrong & (step > 0)].T)
