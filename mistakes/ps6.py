@@ -389,3 +389,11 @@ def trains_on_the_wild_mix(X_train, y_train, X_test, share):
     copies = round(len(chinstraps) * (1 - share) / share)
     rows = np.r_[chinstraps, np.resize(adelies, copies)]
     return fit_logistic(X_train[rows], y_train[rows], 0.0001).probabilities(X_test)
+
+
+@also_right("chinstrap_chances")
+def reweights_the_probabilities(X_train, y_train, X_test, share):
+    scaler = fit_scaler(X_train)
+    model = fit_logistic(scaler.transform(X_train), y_train, 0.01)
+    p = model.probabilities(scaler.transform(X_test))
+    return p * share / (p * share + (1 - p) * (1 - share))

@@ -305,6 +305,14 @@ def looks_up_the_bundled_digits(X_train, y_train, X_test):
     return digits["digit"].to_numpy()[(X_test @ known.T).argmax(axis=1)]
 
 
+@mistake("read_digits", demo="lecture11.templates")
+def background_removed_but_still_faded(X_train, y_train, X_test):
+    """The background is gone, but the ink is still faint, so the biases outvote the pixels.
+    Restore each image's contrast too."""
+    train, test = (X - X.mean(axis=1, keepdims=True) for X in (X_train, X_test))
+    return fit_softmax(train, y_train, 1e-4).predict(test)
+
+
 @also_right("read_digits")
 def stretch_each_image(X_train, y_train, X_test):
     def stretch(X):
