@@ -65,25 +65,38 @@ def with_lists(trips):
 @mistake("weighted_mse")
 def divides_by_trips(y, y_hat, passengers):
     """You divided by the number of trips. A weighted mean divides by the sum of the weights."""
-    return np.mean(passengers * (y - y_hat.ravel()) ** 2)
+    return np.nanmean(passengers * (y - y_hat.ravel()) ** 2)
 
 
 @mistake("weighted_mse")
 def squares_after_averaging(y, y_hat, passengers):
     """You squared the average residual, so early and late trips cancelled. Square each first."""
-    return np.average(y - y_hat.ravel(), weights=passengers) ** 2
+    return (np.nansum(passengers * (y - y_hat.ravel())) / passengers[~np.isnan(y)].sum()) ** 2
 
 
 @mistake("weighted_mse")
 def column_broadcasts(y, y_hat, passengers):
     """Shape (n,) minus shape (n, 1) is an n-by-n table that compares every trip with every
     prediction. Flatten `y_hat` first."""
-    return np.sum(passengers * (y - y_hat) ** 2) / np.sum(passengers)
+    return np.nansum(passengers * (y - y_hat) ** 2) / passengers[~np.isnan(y)].sum()
+
+
+@mistake("weighted_mse")
+def keeps_cancelled_trips(y, y_hat, passengers):
+    """One NaN turns a whole sum into NaN. Pick out the trips that ran before you add up."""
+    return np.average((y - y_hat.ravel()) ** 2, weights=passengers)
+
+
+@mistake("weighted_mse")
+def counts_cancelled_passengers(y, y_hat, passengers):
+    """The cancelled trips have left the top of your fraction, but their passengers are still in
+    the bottom."""
+    return np.nansum(passengers * (y - y_hat.ravel()) ** 2) / np.sum(passengers)
 
 
 @also_right("weighted_mse")
 def one_row_per_passenger(y, y_hat, passengers):
-    return np.repeat((y - y_hat.reshape(-1)) ** 2, passengers).mean()
+    return np.nanmean(np.repeat((y - y_hat.reshape(-1)) ** 2, passengers))
 
 
 @mistake("lateness_loss")
@@ -142,6 +155,11 @@ def first_of_a_tie(r, price):
 @also_right("best_margin")
 def by_counting_late_trips(r, price):
     return next(m for m in sorted(r) if price * np.sum(r > m) <= np.sum(r <= m))
+
+
+@also_right("best_margin")
+def with_two_separate_means(r, price):
+    return min(sorted(r), key=lambda m: (m - r).clip(0).mean() + price * (r - m).clip(0).mean())
 
 
 @mistake("warning_cost")
