@@ -205,7 +205,7 @@ def safety_margin(r: ArrayLike | None = None) -> Demo:
 
     controls = {
         "margin": kit.int_slider("margin (min)", int(margins[0]), int(margins[-1]), 0),
-        "price": kit.int_slider("price of a late minute", 1, dearest, 5),
+        "price": kit.int_slider("price of a late minute", 1, dearest, 1),
     }
     outside = len(errors) - counts.sum()
     caption = f"{outside} {what} fall outside the histogram. They count in every number."

@@ -213,7 +213,7 @@ def confident_error(photos: int = 10) -> Demo:
 
     controls = {
         "confidence": kit.slider("confidence", 0.51, 1, 0.6, 0.01),
-        "wrong": kit.int_slider("wrong answers", 0, photos // 2, 1),
+        "wrong": kit.int_slider("wrong answers", 0, photos // 2, 0),
     }
     return Demo(figure, controls, draw)
 
