@@ -5,6 +5,7 @@ With labels y = ±1 and Qᵢⱼ = yᵢ yⱼ k(xᵢ, xⱼ), the dual gives each e
     maximise Σu − ½ uᵀQu   subject to   0 ≤ uᵢ ≤ C  and  Σ uᵢyᵢ = 0.
 
 The score is then f(x) = Σ uᵢ yᵢ k(xᵢ, x) + b. Only support vectors have uᵢ > 0.
+Large data is solved a few hundred rows at a time, so its whole Gram matrix is never built.
 """
 
 from dataclasses import dataclass
@@ -17,8 +18,10 @@ from helpers.labels import as_two_classes
 
 __all__ = ["SVM", "fit"]
 
-# Memory grows as n² and time as n³.
-MAX_ROWS = 5000
+# The most rows to solve for at once: that takes memory as the square, and time as the cube.
+BLOCK = 400
+# In each round this many rows that want b higher join in, and as many that want it lower.
+NEWCOMERS = 50
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class SVM:
         X, d = as_matrix(X), self.vectors.shape[1]
         if X.shape[1] != d:
             raise ValueError(f"X must have shape (n, {d}), as in training, not {X.shape}.")
-        return self.kernel(X, self.vectors) @ (self.u * self.y) + self.b
+        return _votes(self.kernel, X, self.vectors, self.u * self.y) + self.b
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self.classes[(self.scores(X) > 0).astype(int)]
@@ -56,24 +59,60 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = linear) -> 
     X, classes, index = as_two_classes(X, y)
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}. For a hard margin, try 1e6.")
-    if len(X) > MAX_ROWS:
-        raise ValueError(f"This solver takes up to {MAX_ROWS} rows. Use scikit-learn's SVC.")
     y = 2.0 * index - 1
-    K = _gram_matrix(kernel, X)
+    # bias[i] is the b that would put example i exactly on its edge of the street.
+    u, bias = np.zeros(len(y)), y.copy()
+    rows = np.arange(len(y)) if len(y) <= BLOCK else _working_set(X, bias, y, u, C)
 
-    # Overflow and lost digits end in the message below.
-    with np.errstate(all="ignore"):
-        u = _solve_dual(K, y, C)
-        # This b would put example i exactly on its edge of the street.
-        b = y - K @ (u * y)
-        at_least = b[np.where(y > 0, u < C, u > 0)].max(initial=-np.inf)
-        at_most = b[np.where(y > 0, u > 0, u < C)].min(initial=np.inf)
-        rounding = np.finfo(float).eps * (np.abs(K) @ u).max()
-    # The pushes are the best possible exactly when they balance and one b suits every example.
-    if not (at_least - at_most < 1e-3 and rounding < 1e-4 and abs(u @ y) < 1e-6 * u.sum()):
-        raise ValueError("Rounding error swamps the answer. Standardise the inputs, or lower C.")
-    keep = np.flatnonzero(u)
-    return SVM(classes, kernel, keep, X[keep], y[keep], u[keep], float(at_least + at_most) / 2)
+    # Solve for the pushes of some rows while the rest stand still, until one b suits them all.
+    for _ in range(len(y)):
+        K, before = _gram_matrix(kernel, X[rows]), u[rows] * y[rows]
+        # Overflow and lost digits end in the message below.
+        with np.errstate(all="ignore"):
+            u[rows] = _solve_dual(K, y[rows], C, bias[rows] + K @ before, before.sum() - u @ y)
+            bias -= _votes(kernel, X, X[rows], u[rows] * y[rows] - before)
+            at_least, at_most = _limits_on_b(bias, y, u, C)
+            error = at_least[rows].max() - at_most[rows].min()
+            rounding = np.finfo(float).eps * (np.abs(K) @ u[rows]).max()
+        if not (error < 1e-3 and rounding < 1e-4 and abs(u @ y) < 1e-6 * u.sum()):
+            break
+        if at_least.max() - at_most.min() < 1e-3:
+            keep, b = np.flatnonzero(u), float(at_least.max() + at_most.min()) / 2
+            return SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b)
+        rows = _working_set(X, bias, y, u, C)
+    raise ValueError("Rounding error swamps the answer. Standardise the inputs, or lower C.")
+
+
+def _votes(kernel: Kernel, X: Array, voters: Array, weights: Array) -> Array:
+    """Σ weightᵢ k(x, voterᵢ) for each row x, a block at a time to save memory."""
+    blocks = np.split(X, range(BLOCK, len(X), BLOCK))
+    return np.concatenate([kernel(block, voters) @ weights for block in blocks])
+
+
+def _limits_on_b(bias: Array, y: Array, u: Array, C: float) -> tuple[Array, Array]:
+    """The lowest and highest b that each example allows.
+
+    One with u < C may not be past its edge, and one with u > 0 may not be clear of the street.
+    """
+    at_least = np.where(np.where(y > 0, u < C, u > 0), bias, -np.inf)
+    at_most = np.where(np.where(y > 0, u > 0, u < C), bias, np.inf)
+    return at_least, at_most
+
+
+def _working_set(X: Array, bias: Array, y: Array, u: Array, C: float) -> np.ndarray:
+    """Rows that want b higher, rows that want it lower, and those on the edges of the street."""
+    at_least, at_most = _limits_on_b(bias, y, u, C)
+    on_edge = np.flatnonzero((u > 0) & (u < C))
+    b = np.median(bias[on_edge]) if len(on_edge) else (at_least.max() + at_most.min()) / 2
+    # If the edges hold too many, take those nearest to the row that objects most.
+    worst = np.maximum(at_least - b, b - at_most).argmax()
+    distance = np.linalg.norm(X[on_edge] - X[worst], axis=1)
+    rows = [on_edge[np.argsort(distance)[: BLOCK - 2 * NEWCOMERS]]]
+    for objection in (at_least - b, b - at_most):
+        # Sample from the worst to the mildest: the very worst tend to be near copies.
+        ranks = np.linspace(0, np.sum(objection > 0), NEWCOMERS, endpoint=False, dtype=int)
+        rows.append(np.argsort(-objection)[ranks])
+    return np.unique(np.concatenate(rows))
 
 
 def _gram_matrix(kernel: Kernel, X: Array) -> Array:
@@ -90,8 +129,10 @@ def _gram_matrix(kernel: Kernel, X: Array) -> Array:
     return K
 
 
-def _solve_dual(K: Array, y: Array, C: float) -> Array:
+def _solve_dual(K: Array, y: Array, C: float, goal: Array, balance: float) -> Array:
     """The pushes u, by an interior-point method, whose work hardly depends on C or the kernel.
+
+    `goal` is y less the votes of the rows that stand still, and Σuy must come to `balance`.
 
     Write each example's y·f(x) as 1 + spare − slack. At the solution u·spare = 0 (no push from
     outside the street) and (C − u)·slack = 0 (a full push from inside). Newton's method aims both
@@ -114,8 +155,8 @@ def _solve_dual(K: Array, y: Array, C: float) -> Array:
             break
         target = 0.1 * (u @ spare + room @ slack) / (2 * n)
         system[range(n), range(n)] = diagonal + spare / u + slack / room
-        shortfall = 1 - (Q @ u + y * b) + target / u - target / room
-        step = np.linalg.solve(system, np.append(shortfall, -u @ y))
+        shortfall = y * (goal - b) - Q @ u + target / u - target / room
+        step = np.linalg.solve(system, np.append(shortfall, balance - u @ y))
         du, db = step[:n], step[n]
         d_spare = (target - spare * du) / u - spare
         d_slack = (target + slack * du) / room - slack

@@ -22,8 +22,8 @@ KERNELS = {
 every_kernel = pytest.mark.parametrize("name", KERNELS)
 
 
-def points(shape, noise=0.3, seed=0):
-    table = datasets.simulate_shape(shape, n=61, noise=noise, seed=seed)
+def points(shape, noise=0.3, seed=0, n=61):
+    table = datasets.simulate_shape(shape, n=n, noise=noise, seed=seed)
     return table[["x1", "x2"]].to_numpy(), table["label"].to_numpy()
 
 
@@ -50,6 +50,28 @@ def test_agrees_with_svc_on_real_data_labelled_with_words(name):
     y = table.pop("diagnosis")
     X = fit_scaler(table).transform(table) / 5
     assert_same_as_svc(X[::3], y[::3], 3, *KERNELS[name], X[1::3])
+
+
+def test_twelve_thousand_rows_agree_with_svc_without_a_whole_gram_matrix():
+    (X, y), sizes = points("moons", noise=0.2, n=12_000), []
+
+    def kernel(A, B):
+        sizes.append(len(A) * len(B))
+        return kernels.rbf(A, B, gamma=0.7)
+
+    ours, theirs = svm.fit(X, y, 2, kernel), SVC(C=2, gamma=0.7, tol=1e-6).fit(X, y)
+    assert max(sizes) <= svm.BLOCK**2
+    assert ours.scores(X[:900]) == pytest.approx(theirs.decision_function(X[:900]), abs=5e-3)
+
+
+@pytest.mark.parametrize("gamma", [0.7, 300])
+@pytest.mark.parametrize("positives", [1, 250])
+def test_sorted_and_lopsided_classes_are_solved_in_blocks(gamma, positives):
+    X, y = points("moons", n=500)
+    X, y = np.r_[X[y == 0], X[y == 0], X[y == 1][:positives]], [0] * 500 + [1] * positives
+    ours = svm.fit(X, y, 3, partial(kernels.rbf, gamma=gamma))
+    theirs = SVC(C=3, gamma=gamma, tol=1e-6).fit(X, y)
+    assert ours.scores(X) == pytest.approx(theirs.decision_function(X), abs=5e-3)
 
 
 @every_kernel
@@ -125,7 +147,6 @@ def test_labels_of_any_kind_come_back(names):
         (lambda: svm.fit([1, 2, 3], [0, 1]), "3 rows"),
         (lambda: svm.fit([1, 2], [0, 1], C=0), "positive"),
         (lambda: svm.fit([1, 2], [0, 1], C=np.inf), "hard margin"),
-        (lambda: svm.fit(range(5002), [0, 1] * 2501), "SVC"),
         (lambda: svm.fit([1, 2], [0, 1], kernel="rbf"), "function"),
         (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: A * B), "per pair"),
         (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: -A @ B.T), "negative eigenvalue"),
