@@ -14,7 +14,7 @@ from helpers import kernels, svm
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import simulate_shape
 from helpers.demos import kit
-from helpers.demos.classes import COLOURS, MARKERS, Boundary, scatter_classes
+from helpers.demos.classes import COLOURS, MARKERS, Boundary, half_plane, scatter_classes
 from helpers.demos.kit import GREEN, GREY, INK, Demo, Readout
 from helpers.demos.margins import CurvedBoundary, Grid, add_rings, one_line
 from helpers.demos.projection import Camera
@@ -60,6 +60,11 @@ def _moving_classes(axes: Axes, **style: Any) -> list[Line2D]:
     ]
 
 
+def _samples() -> list[Line2D]:
+    """A marker of each class, for a legend."""
+    return [Line2D([], [], ls="", marker=MARKERS[k], color=COLOURS[k]) for k in (0, 1)]
+
+
 def squares() -> kit.Picture:
     """Squaring both coordinates turns a circle into a straight line."""
     X, y = _points("circles", 120, 0.08)
@@ -84,37 +89,59 @@ def _ease(step: int, first: int, last: int) -> float:
     return float(1 - np.cos(np.pi * np.clip((step - first) / (last - first), 0, 1))) / 2
 
 
-def lift() -> Demo:
+def _lift_data(X: ArrayLike | None, y: ArrayLike | None) -> dict[str, tuple[Array, Array]]:
+    """The simulated shapes, or else the points given, centred and scaled to fit in the bowl."""
+    if (X is None) != (y is None):
+        raise ValueError("Pass both X and y, or neither.")
+    if X is None or y is None:
+        ring, labels = _points("circles", 120, 0.08)
+        return {
+            "circles": (ring, labels),
+            "off-centre": (0.72 * ring + np.array([0.4, 0.22]), labels),
+            "XOR": _points("xor", 120, 0.12),
+        }
+    inputs, _, index = as_two_classes(X, y)
+    Z = fit_scaler(inputs).transform(inputs)
+    return {"yours": (1.35 * Z / (np.linalg.norm(Z, axis=1).max() or 1), 2.0 * index - 1)}
+
+
+def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The points rise into a third dimension, and a plane comes down to part them."""
     risen, lowered, reach = 24, 60, 1.45
-    ring, labels = _points("circles", 120, 0.08)
-    shifted = 0.72 * ring + np.array([0.4, 0.22])
-    data = {"circles": (ring, labels), "off-centre": (shifted, labels)}
-    data["XOR"] = _points("xor", 120, 0.16)
-    grid = Grid(reach, 65)
-    turn, radii = np.linspace(0, 2 * np.pi, 49), np.linspace(0, reach, 13)
+    data, grid = _lift_data(X, y), Grid(reach, 49)
+    turn, radii = np.linspace(0, 2 * np.pi, 37), np.linspace(0, reach, 9)
     polar = radii[:, None, None] * np.column_stack([np.cos(turn), np.sin(turn)])
     mesh = one_line([*polar[2::2], *polar[:, :-1:3].swapaxes(0, 1)])
     cameras = {
-        name: Camera([(-reach, reach), (-reach, reach), span], -62, elevation=11, height=0.95)
+        name: Camera([(-reach, reach), (-reach, reach), span], -62, elevation=20, height=0.85)
         for name, (_, _, span) in HEIGHTS.items()
     }
 
-    figure, (space, floor) = kit.panels(2, height=4.5, widths=[1.4, 1])
-    flat = scatter_classes(floor, ring, labels, PLANE, NAMES, animated=True)
+    figure, (space, side, floor) = kit.panels(3, height=3.7, widths=[1.9, 0.8, 1.2])
+    flat = scatter_classes(floor, *next(iter(data.values())), names=NAMES, animated=True)
+    floor.legend().remove()
+    floor.set(title="From above", xlabel=PLANE[0] if X is None else "$x_1$ (rescaled)")
     _square_axes(floor, reach)
+    figure.legend(_samples(), NAMES, loc="upper right", ncols=2, columnspacing=0.5, handletextpad=0)
     shadow = CurvedBoundary(floor)
-    (sheet,) = space.plot([], [], color=GREY, lw=0.6, alpha=0.7, animated=True, zorder=1)
-    far = _moving_classes(space, zorder=2, markersize=7)
-    (plane,) = space.fill([], [], fc=(GREEN, 0.28), ec=GREEN, lw=1.5, animated=True, zorder=3)
+    side.set(title="From the side", xlabel="along the plane's slope")
+    side.set(xlim=(-reach, reach), xticks=[-1, 0, 1], box_aspect=1.5)
+    profile = _moving_classes(side, markersize=6)
+    (edge,) = side.plot([], [], color=GREEN, linewidth=3, animated=True)
+    (sheet,) = space.plot([], [], color=GREY, linewidth=0.6, animated=True, zorder=1)
+    far = _moving_classes(space, zorder=2, markersize=6.5)
+    (plane,) = space.fill([], [], fc=(GREEN, 0.22), ec=GREEN, lw=1.5, animated=True, zorder=3)
     (cut,) = space.plot([], [], color=INK, animated=True, zorder=4)
-    near = _moving_classes(space, zorder=5, markersize=7)
+    near = _moving_classes(space, zorder=5, markersize=6.5)
 
     def scene(height: str) -> None:
+        _, label, (low, high) = HEIGHTS[height]
         for artist in [*space.patches, *space.lines, *space.texts]:
             if not artist.get_animated():
                 artist.remove()
-        cameras[height].draw_box(space, ["$x_1$", "$x_2$", HEIGHTS[height][1]])
+        cameras[height].draw_box(space, ["$x_1$", "$x_2$", label])
+        side.set(yticks=[-1, 0, 1, 2], ylabel=label)
+        side.set_ylim(low - 0.1, high)
 
     def raised(X: Array, height: str, share: float = 1) -> Array:
         return np.column_stack([X, share * HEIGHTS[height][0](X)])
@@ -133,30 +160,36 @@ def lift() -> Demo:
         # The plane starts level with the lid of the box, and ends as the SVM's.
         facing = np.copysign(1, result.w[2])
         start = facing * np.array([0, 0, 1, -0.999 * camera.limits[2][1]])
-        end = np.append(result.w, result.b) / np.linalg.norm(result.w)
+        end = np.append(result.w, result.b) / (np.linalg.norm(result.w) or 1)
         w, (b,) = np.split((1 - fall) * start + fall * end, [3])
+        seen = camera.project(points)
+        behind = camera.behind(points, w, -b)
+        _place(far, seen[behind], y[behind])
+        _place(near, seen[~behind], y[~behind])
+        # It tilts about one axis throughout, and seen along that axis it is a line.
+        bearing = np.arctan2(-facing * end[1], -facing * end[0])
+        uphill = np.array([np.cos(bearing), np.sin(bearing)])
+        _place(profile, np.column_stack([X @ uphill, points[:, 2]]), y)
+        for artist in (plane, edge, cut, *shadow.artists):
+            artist.set_visible(step > risen)
+        if step <= risen:
+            note = f"Each point rises to the height {height}." if step else "Press play."
+            return Readout({"lifted": f"{rise:.0%}"}, note)
+
         scores = raised(grid.points, height) @ w + b
         line = grid.trace(scores, 0)
         shadow.show(line, grid.region(scores))
         on_sheet = np.where(np.hypot(*line.T)[:, None] <= reach, line, np.nan)
         cut.set_data(*camera.project(raised(on_sheet, height)).T)
         plane.set_xy(camera.slice(w, -b))
-        for artist in (plane, cut, *shadow.artists):
-            artist.set_visible(step > risen)
-        behind = camera.behind(points, w, -b)
-        _place(far, camera.project(points[behind]), y[behind])
-        _place(near, camera.project(points[~behind]), y[~behind])
-
-        if step <= risen:
-            note = f"Each point rises to the height {height}." if step else "Press play."
-            return Readout({"lifted": f"{rise:.0%}"}, note)
+        edge.set_data(*half_plane(side, [w[:2] @ uphill, w[2]], b)[1].T)
         wrong = int(np.sum(y * (points @ w + b) <= 0))
         numbers = {"lifted": "100%", "on the wrong side": f"{wrong} of {len(y)}"}
         if step < lowered:
-            return Readout(numbers, "The black curve is the plane's cut: on the right, from above.")
+            return Readout(numbers, "The green plane cuts the surface along the black curve.")
         if wrong:
-            return Readout(numbers, "No plane parts them with this third feature.", alarm=True)
-        return Readout(numbers, "A flat cut up there is a curved boundary down here.")
+            return Readout(numbers, "With this third feature, the SVM cannot part them.", True)
+        return Readout(numbers, "One boundary: flat from the side, and curved from above.")
 
     controls = {
         "shape": kit.choice("data", list(data)),
@@ -253,8 +286,7 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     rings = add_rings(both[0], size=11)
     for artist in dots[1]:
         artist.set_markersize(5)
-    samples = [Line2D([], [], ls="", marker=MARKERS[k], color=COLOURS[k]) for k in (0, 1)]
-    samples.append(Line2D([], [], ls="", marker="o", ms=11, mfc="none", mec=INK))
+    samples = [*_samples(), Line2D([], [], ls="", marker="o", ms=11, mfc="none", mec=INK)]
     figure.legend(samples, [*names, "support\nvector"], loc="outside right center")
 
     def compute(shape: str, kernel: str, C: float, gamma: float) -> _Fit:

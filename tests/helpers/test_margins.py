@@ -42,8 +42,25 @@ def test_the_plane_parts_the_classes_only_with_the_right_third_feature(shape, he
     assert (readout.numbers["on the wrong side"] == "0 of 120") == parted
 
 
+@pytest.mark.parametrize("shape", ["off-centre", "XOR"])
+@pytest.mark.parametrize("step", [42, 60])
+def test_the_side_view_shows_as_many_errors_as_the_readout(shape, step):
+    demo = lecture13.lift().set(shape=shape, step=step)
+    negatives, positives, (start, end) = (line.get_xydata() for line in demo.figure.axes[1].lines)
+    run, climb = end - start
+    up = np.array([-climb / run, 1])
+    wrong = np.sum((negatives - start) @ up < 0) + np.sum((positives - start) @ up > 0)
+    assert demo.readout.numbers["on the wrong side"] == f"{wrong} of 120"
+
+
 def test_demos_take_real_data_and_name_an_overlap():
     birds = datasets.load_penguins().query("species != 'Gentoo'")
     X, y = birds[["bill_length_mm", "bill_depth_mm"]], birds["species"]
     assert "No line separates" in lecture12.turn_the_line(X=X, y=y).readout.note
     assert int(lecture13.playground(X, y).readout.numbers["right on new points"][:-1]) > 90
+    assert (
+        lecture13.lift(X, y)
+        .set(step=60)
+        .readout.numbers["on the wrong side"]
+        .endswith(f"of {len(y)}")
+    )
