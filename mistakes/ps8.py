@@ -272,6 +272,14 @@ def by_centring_the_kernel(K, y, lam):
     return v, np.mean(y - K @ v)
 
 
+@also_right("kernel_ridge")
+def by_eliminating_the_bias(K, y, lam):
+    ridged = K + len(y) * lam * np.eye(len(y))
+    for_y, for_ones = np.linalg.solve(ridged, y), np.linalg.solve(ridged, np.ones(len(y)))
+    b = for_y.sum() / for_ones.sum()
+    return for_y - b * for_ones, b
+
+
 @mistake("predict_passes", demo="lecture13.lift")
 def straight_boundary(X_train, y_train, X_test):
     """Tiles fail on every side of the good region, so no flat boundary can enclose it."""

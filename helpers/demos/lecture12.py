@@ -11,7 +11,7 @@ from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_penguins
 from helpers.demos import kit
 from helpers.demos.classes import COLOURS, MARKERS, half_plane, scatter_classes
-from helpers.demos.kit import BLUE, GREEN, GREY, INK, PINK, RED, Demo, Readout
+from helpers.demos.kit import GREEN, GREY, INK, PINK, RED, SKY, Demo, Readout
 from helpers.demos.margins import Street, add_rings, one_line
 from helpers.labels import as_two_classes
 from helpers.selection import split
@@ -180,7 +180,7 @@ def turn_the_line(
 
     controls = {
         "angle": kit.int_slider("angle (°)", 0, 179, 40),
-        "shift": kit.slider("shift", -reach, reach, 0, reach / 60),
+        "shift": kit.slider("shift" + (flock.unit and " (mm)"), -reach, reach, 0, reach / 60),
         "reveal": kit.toggle("show the best"),
     }
     return Demo(figure, controls, draw, caption=distance.note)
@@ -196,7 +196,7 @@ def move_one_bird() -> Demo:
     flock.draw(axes, 0.42)
     street, rings = Street(axes), add_rings(axes)
     (old,) = axes.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
-    (bird,) = axes.plot([], [], "*", color=BLUE, markersize=21, mec="white", animated=True)
+    (bird,) = axes.plot([], [], "*", color=SKY, markersize=21, mec=INK, animated=True)
 
     def compute(margin: str, length: float, depth: float) -> svm.SVM:
         return svm.fit(np.vstack([flock.X, [length, depth]]), y, prices[margin])
@@ -220,8 +220,8 @@ def move_one_bird() -> Demo:
         return Readout(numbers, "The star is clear of the street, and changes nothing at all.")
 
     controls = {
-        "length": kit.slider("bill length", 33, 55, 36, 0.25),
-        "depth": kit.slider("bill depth", 13, 21.5, 16.5, 0.1),
+        "length": kit.slider("length (mm)", 33, 55, 36, 0.25),
+        "depth": kit.slider("depth (mm)", 13, 21.5, 16.5, 0.1),
         "margin": kit.choice("margin", list(prices)),
     }
     return Demo(figure, controls, draw, compute)
@@ -254,12 +254,12 @@ def price_of_slack() -> Demo:
         rings.set_data(*model.vectors.T)
         slacks.set_data(*one_line(np.stack([model.vectors, on_edge], axis=1)).T)
         cursor.set_xdata([C, C])
+        seen, new = np.sum(model.predict(flock.X) != flock.y), np.sum(model.predict(X_new) != y_new)
         numbers: dict[str, float | str] = {
             "street width": flock.length(_width(model)),
             "support vectors": len(model.support),
-            "total slack": f"{slack.sum():.1f}",
-            "wrong in training": int(np.sum(model.predict(flock.X) != flock.y)),
-            "wrong among new": int(np.sum(model.predict(X_new) != y_new)),
+            "slack": f"{slack.sum():.1f}",
+            "errors": f"{seen} training, {new} new",
         }
         return Readout(numbers, "Each red stick joins a trespasser to its own edge of the street.")
 
