@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+PASS_OPTIONS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 Assignment = Annotated[str, Argument(help="A folder in source/, such as ps1.")]
 Assignments = Annotated[list[str] | None, Argument(help="Folders in source/, such as ps1.")]
 Students = Annotated[int, Option(min=1, help="The size of the class.")]
@@ -37,12 +38,31 @@ def _commands() -> "Commands":
     return Commands(Course.at(root))
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@app.command()
+def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
+    """Make a fresh copy of the course."""
+    from grader import bundled
+
+    bundled.init(folder)
+    print(f"Made a course in {folder}. In it, run `mlcourse lab` or `mlcourse demo`.")
+
+
+@app.command(context_settings=PASS_OPTIONS_ON)
 def lab(context: typer.Context) -> None:
     """Open JupyterLab at the start page. Other options go to JupyterLab."""
     from helpers.lab import open_lab
 
     open_lab(find_root(Path.cwd()), context.args)
+
+
+@app.command(context_settings=PASS_OPTIONS_ON)
+def present(
+    context: typer.Context, lecture: Annotated[str, Argument(help="Its number, such as 04.")]
+) -> None:
+    """Show a lecture's demos full screen. Other options go to Voila."""
+    from grader.present import serve
+
+    serve.present(serve.find_lecture(find_root(Path.cwd()), lecture), context.args)
 
 
 @app.command()

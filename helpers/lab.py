@@ -35,10 +35,16 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def open_lab(root: Path, options: Sequence[str]) -> None:
+def set_up_kernels() -> None:
+    # The course's sums are small, and NumPy's threads make a slider stutter.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Otherwise a `python3` kernel that the user once installed wins over this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+def open_lab(root: Path, options: Sequence[str]) -> None:
+    set_up_kernels()
     # The formgrader reads nbgrader_config.py from the folder that the server starts in.
     os.chdir(root)
 

@@ -1,0 +1,1 @@
+"""The lecture view: one demo at a time, full screen, through Voila."""
