@@ -1,6 +1,6 @@
 """Kernel time per frame of each demo, beside a full redraw of the same figure.
 
-    python benchmarks/demos.py [lecture04]
+    python -m benchmarks.demos [lecture04]
 
 The full redraw is what `interact` with inline matplotlib does on each move: draw every artist
 and encode a PNG, here at the demo's own resolution. It is spared building and laying out the
@@ -14,6 +14,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
+from benchmarks.harness import header, row
 from helpers.demos import catalogue
 from helpers.demos.kit import Demo
 
@@ -51,17 +52,13 @@ def measure(demo: Demo) -> tuple[float, float, float, float]:
 
 
 def main(prefix: str = "") -> int:
-    print("| Demo | Draw, ms | Full redraw, ms | Ratio | Fit, median ms | Fit, worst ms |")
-    print("|---|--:|--:|--:|--:|--:|")
+    header("Demo", "Draw, ms", "Full redraw, ms", "Ratio", "Fit, median ms", "Fit, worst ms")
     ratios = []
     for name, make in catalogue(prefix).items():
         if isinstance(demo := make(), Demo):
             draw, redraw, fit, worst = measure(demo)
             ratios.append(redraw / draw)
-            print(
-                f"| {name} | {draw:.1f} | {redraw:.0f} | {ratios[-1]:.1f} "
-                f"| {fit:.1f} | {worst:.1f} |"
-            )
+            row(name, *(f"{figure:.1f}" for figure in (draw, redraw, ratios[-1], fit, worst)))
     print(f"\nMedian ratio {median(ratios):.1f}, lowest {min(ratios):.1f}; the goal is {GOAL}.")
     return int(min(ratios) < GOAL)
 

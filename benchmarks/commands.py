@@ -1,0 +1,55 @@
+"""Each command of an instructor's week, on classes of different sizes.
+
+    python -m benchmarks.commands [3 300 3000]
+
+Stock `nbgrader generate_feedback` is timed on the class of 300, from the same graded notebooks.
+"""
+
+import shutil
+import sys
+
+from benchmarks.harness import (
+    MLCOURSE,
+    NBGRADER,
+    header,
+    row,
+    scratch_course,
+    seconds,
+    seconds_and_peak_mb,
+)
+from grader.course import Course
+from grader.demo import simulated_week
+
+
+def measure(size: int) -> dict[str, float]:
+    found = {}
+    with scratch_course() as root:
+        found["simulate"] = seconds(root, [*MLCOURSE, "simulate", "ps1", "--students", size])
+        shutil.rmtree(root / "submitted")
+        found["release ps1"] = seconds(root, [*MLCOURSE, "release", "ps1"])
+        found["handout ps1"] = seconds(root, [*MLCOURSE, "handout", "ps1"])
+        week = simulated_week(Course.at(root), "ps1", size, seed=2027)
+        found["collect"] = seconds(root, [*MLCOURSE, "collect", "ps1", week.download])
+        grade = [*MLCOURSE, "grade", "ps1"]
+        found["grade"], found["grade, peak MB"] = seconds_and_peak_mb(root, grade)
+        found["grade, nothing changed"] = seconds(root, grade)
+        for command in ("feedback", "report", "export"):
+            found[command] = seconds(root, [*MLCOURSE, command, "ps1"])
+        if size == 300:
+            (root / "nbgrader_config.py").write_text("")
+            shutil.rmtree(root / "feedback")
+            found["stock generate_feedback"] = seconds(
+                root, [*NBGRADER, "generate_feedback", "ps1"]
+            )
+    return found
+
+
+def main(sizes: list[int]) -> None:
+    columns = [measure(size) for size in sizes]
+    header("Seconds", *(f"{size:,} students" for size in sizes))
+    for name in dict.fromkeys(name for column in columns for name in column):
+        row(name, *(f"{column[name]:.1f}" if name in column else "" for column in columns))
+
+
+if __name__ == "__main__":
+    main([int(size) for size in sys.argv[1:]] or [3, 300, 3000])
