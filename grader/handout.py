@@ -8,6 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 import helpers
+from grader.bundled import bundled
 from grader.course import Course
 from grader.grading.submission import is_clutter, joined
 from grader.release.generate import student_version
@@ -16,7 +17,15 @@ from grader.root import CourseError
 from helpers.lab import ORIGINALS
 
 # Only the grader needs these.
-NOT_FOR_STUDENTS = ("cloudpickle", "filelock", "latex2mathml", "nh3", "py-landlock", "pyseccomp")
+NOT_FOR_STUDENTS = (
+    "cloudpickle",
+    "filelock",
+    "latex2mathml",
+    "nh3",
+    "py-landlock",
+    "pyseccomp",
+    "voila",
+)
 READ_ME = """# Linear models, from loss functions to the kernel trick
 
 With Python 3.11 or later, run this in this folder:
@@ -72,9 +81,7 @@ packages = ["helpers"]
 def handout(course: Course, assignments: Sequence[str]) -> bytes:
     files = {"README.md": READ_ME.encode(), "pyproject.toml": _pyproject()}
     for name in ("run.py", "environment.yml", "LICENSE", "docs/data.md"):
-        if not (course.root / name).exists():
-            raise CourseError(f"The handout needs {name}, which this course does not have.")
-        files[name] = (course.root / name).read_bytes()
+        files[name] = (bundled() / name).read_bytes()
     files |= {f"helpers/{name}": data for name, data in _files_in(Path(helpers.__file__).parent)}
     for name, data in _files_in(course.root / "course"):
         cleared = _without_outputs(data) if name.endswith(".ipynb") else data

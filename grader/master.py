@@ -91,7 +91,7 @@ class Master:
         """A test belongs to the code answer before it. A written answer or task stands alone."""
         groups: list[tuple[str, Cell, list[Cell]]] = []
         tests: list[Cell] | None = None
-        prompt = ""
+        prompt, asked = "", False
         for cell in self.cells:
             if cell.role == "test" and tests is not None:
                 tests.append(cell)
@@ -100,7 +100,10 @@ class Master:
             elif cell.is_marked:
                 groups.append((cell.released if cell.role == "task" else prompt, cell, [cell]))
             elif cell.cell_type == "markdown":
-                prompt = cell.released
+                # A question runs from its heading, and may have a picture in the middle.
+                is_new = cell.released.startswith("#") or asked
+                prompt = cell.released if is_new else f"{prompt}\n\n{cell.released}".strip()
+            asked = cell.is_answer or cell.is_marked or (asked and cell.cell_type == "code")
         return [
             Exercise(first.name, prompt, first if first.is_answer else None, tuple(marked))
             for prompt, first, marked in groups

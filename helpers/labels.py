@@ -8,6 +8,8 @@ from helpers.arrays import Array, ArrayLike, as_data
 
 __all__ = ["as_labelled", "as_two_classes", "is_positive", "number_labels"]
 
+MAX_CLASSES = 40
+
 
 def number_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The distinct labels in sorted order, and each example's place among them: 0, 1, 2, ..."""
@@ -45,6 +47,11 @@ def as_labelled(X: ArrayLike, y: ArrayLike) -> tuple[Array, np.ndarray, np.ndarr
     classes, index = number_labels(y)
     if len(classes) == 1:
         raise ValueError(f"Every label is {classes[0]}. A classifier needs at least two classes.")
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"y holds {len(classes)} different labels, and the limit is {MAX_CLASSES}. "
+            "If it holds measurements, this is a job for regression."
+        )
     return as_data(X, index)[0], classes, index
 
 

@@ -26,7 +26,8 @@ def readable(private: Sequence[Path]) -> list[tuple[Path, AccessFs]]:
     packages = [*site.getsitepackages(), site.getusersitepackages(), *helpers.__path__]
     wanted = {Path(path).resolve() for path in [*SYSTEM, *map(str, python), *packages]}
     # An installed grader carries a copy of source/.
-    hidden = [path.resolve() for path in [*private, Path(__file__).parents[1]]]
+    graders = [Path(__file__).parents[1], *(Path(folder, "grader") for folder in packages)]
+    hidden = [path.resolve() for path in [*private, *graders] if path.exists()]
     return list(_around(sorted(wanted), hidden))
 
 

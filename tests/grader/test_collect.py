@@ -236,7 +236,7 @@ def test_simulated_and_real_students_never_mix(small):
     "text",
     [
         'id,first name,last name\nada,Ada,"King, Jr."\nbob,Bob,Peña\n',
-        "\ufeffClass list 2027\n\nLAST_NAME;First Name;ID\r\nKing, Jr.;Ada; ADA \r\n;;\r\nPeña;Bob;bob",
+        "\ufeffClass list\n\nLAST_NAME;First Name;ID\r\nKing, Jr.;Ada; ADA \r\n;;\r\nPeña;Bob;bob",
         "Username\tName\nada\tKing, Jr., Ada\nbob\tBob Peña\n",
     ],
 )

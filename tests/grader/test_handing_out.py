@@ -2,14 +2,13 @@
 
 import getpass
 import json
-import shutil
 import subprocess
 import sys
 import zipfile
 
 import nbformat
 
-from tests.grader.small_course import RIGHT, ROOT, cell, find, needs_confinement, notebook
+from tests.grader.small_course import RIGHT, cell, find, needs_confinement, notebook
 
 TAKE_IN = """
 from pathlib import Path
@@ -20,9 +19,6 @@ print(lab.take_in(Path.cwd()))
 
 
 def with_lectures(course, **lectures):
-    for name in ("run.py", "environment.yml", "LICENSE", "docs/data.md"):
-        (course.root / name).parent.mkdir(exist_ok=True)
-        shutil.copy(ROOT / name, course.root / name)
     (course.root / "course").mkdir(exist_ok=True)
     for name, words in lectures.items():
         nbformat.write(notebook([cell("text", "a", words)]), course.root / f"course/{name}.ipynb")

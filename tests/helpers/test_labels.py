@@ -56,3 +56,8 @@ def test_the_label_that_sorts_last_is_positive():
 def test_wrong_counts_are_named(read, y, message):
     with pytest.raises(ValueError, match=message):
         read([5, 6, 7], y)
+
+
+def test_measurements_are_not_taken_for_classes():
+    with pytest.raises(ValueError, match="job for regression"):
+        as_labelled(np.arange(60), np.linspace(0, 1, 60))

@@ -1,11 +1,15 @@
 """Labelled controls. Each is a core ipywidget, so no front-end extension is needed."""
 
 import math
+import time
 from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+
+# The browser may tick again before it hears that the player was stopped.
+LATE_TICK_SECONDS = 0.5
 
 
 def _look(label: str) -> dict[str, Any]:
@@ -61,23 +65,34 @@ class Player(widgets.IntSlider):
         # Linked in the browser, so that the slider keeps time however busy the kernel is.
         self.link = widgets.jslink((self.play, "value"), (self, "value"))
         self.play.observe(self._replay_from_the_end, "playing")
+        self._held = (0, 0.0)
+        self.observe(self._undo_late_tick, "value")
         self.buttons = [
             self.play,
             self._step_button("step-backward", "One step back", -1),
             self._step_button("step-forward", "One step on", +1),
         ]
 
+    def stop_at(self, frame: int) -> None:
+        if self.play.playing:
+            self.play.playing = False
+            self._held = (min(max(frame, self.min), self.max), time.monotonic() + LATE_TICK_SECONDS)
+        else:
+            self._held = (0, 0.0)
+        self.value = frame
+
+    def _undo_late_tick(self, change: Any) -> None:
+        frame, until = self._held
+        if time.monotonic() < until and not self.play.playing:
+            self.value = frame
+
     def _replay_from_the_end(self, change: Any) -> None:
         if change.new and self.value == self.max:
             self.value = 0
 
     def _step_button(self, icon: str, tooltip: str, by: int) -> widgets.Button:
-        def step(_: widgets.Button) -> None:
-            self.play.playing = False
-            self.value += by
-
         button = widgets.Button(icon=icon, tooltip=tooltip, layout={"width": "44px"})
-        button.on_click(step)
+        button.on_click(lambda _: self.stop_at(self.value + by))
         return button
 
 

@@ -67,9 +67,10 @@ class Demo(widgets.VBox):
             widgets.HBox([self._numbers, self.reset_button]),
         ]
         if caption:
-            parts.append(widgets.Label(caption))
+            parts.append(widgets.Label(caption).add_class("demo-caption"))
         self._refresh()
         super().__init__(parts, layout={"max_width": f"{WIDTH}px"})
+        self.add_class("demo")
         for control in controls.values():
             control.observe(lambda _: self._refresh(), "value")
 
@@ -94,7 +95,7 @@ class Demo(widgets.VBox):
     def reset(self) -> None:
         for control in self.controls.values():
             if isinstance(control, Player):
-                control.play.playing = False
+                control.stop_at(0)
         self.set(**self._defaults)
 
     def _refresh(self) -> None:

@@ -27,7 +27,8 @@ class Readout:
         )
         emphasis = f"color:{RED};font-weight:600" if self.alarm else "opacity:.8"
         return (
-            '<div style="font-size:17px;line-height:1.5;font-variant-numeric:tabular-nums">'
+            '<div class="demo-readout" '
+            'style="font-size:17px;line-height:1.5;font-variant-numeric:tabular-nums">'
             f'{numbers}<div style="min-height:1.5em;{emphasis}">{escape(self.note)}</div></div>'
         )
 

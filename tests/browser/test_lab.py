@@ -1,0 +1,141 @@
+"""The course as a student and a marker meet it, in a real JupyterLab."""
+
+import json
+import re
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from grader.bundled import init
+from grader.course import Course
+from grader.release.verify import student_notebook
+from tests.browser.lab import open_notebook, run_all, running_lab
+from tests.grader.small_course import SmallCourse, code, insert, needs_confinement, text
+
+LECTURE = "lab/tree/course/04_gradient_descent.ipynb"
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    init(root := tmp_path_factory.mktemp("course"))
+    return root
+
+
+@pytest.fixture(scope="module")
+def lab(root, tmp_path_factory):
+    # A kernel of the same name, left over from some other project, must not be the one that opens.
+    stale = tmp_path_factory.mktemp("data") / "kernels/python3"
+    stale.mkdir(parents=True)
+    spec = {"argv": ["false"], "display_name": "Stale", "language": "python"}
+    (stale / "kernel.json").write_text(json.dumps(spec))
+    with running_lab(root, env={"JUPYTER_DATA_DIR": str(stale.parents[1])}) as address:
+        yield address
+
+
+def type_and_run(page, containing, source):
+    cell = page.locator(".jp-CodeCell", has_text=containing).first
+    cell.locator(".cm-content").fill(source)
+    page.keyboard.press("Control+Enter")
+
+
+def test_it_opens_at_the_start_page_with_the_right_kernel(page, lab):
+    open_notebook(page, lab(""))
+    assert "00_start_here" in page.url
+    type_and_run(page, "import numpy", "import sys, helpers; print('<', sys.prefix, '>')")
+    expect(page.locator(".jp-OutputArea").get_by_text(f"< {sys.prefix} >")).to_be_visible()
+
+
+def test_sliders_play_step_and_reset_all_move_the_picture(page, lab):
+    open_notebook(page, lab(LECTURE))
+    run_all(page)
+    demo = page.locator(".demo").first
+    image, readout = demo.locator("img"), demo.locator(".demo-readout")
+    step = demo.locator(".widget-slider", has_text="step").locator(".widget-readout")
+    first_picture, first_numbers = image.screenshot(), readout.inner_text()
+
+    demo.locator(".widget-slider", has_text="start").locator(".noUi-handle").press("ArrowRight")
+    expect(readout).not_to_have_text(first_numbers, use_inner_text=True)
+    assert image.screenshot() != first_picture
+
+    demo.get_by_title("One step on").click()
+    expect(step).to_have_text("1")
+    demo.locator(".fa-play").click()
+    for _ in range(3):
+        expect(image).not_to_have_attribute("src", image.get_attribute("src"))
+    demo.locator(".fa-pause").click()
+    page.wait_for_timeout(1000)
+    paused = int(step.inner_text())
+    page.wait_for_timeout(1000)
+    assert int(step.inner_text()) == paused > 1
+    demo.get_by_title("One step back").click()
+    expect(step).to_have_text(str(paused - 1))
+
+    demo.locator(".widget-slider", has_text="step").locator(".noUi-handle").press("End")
+    expect(step).to_have_text(re.compile(r"\d\d"))
+    page.wait_for_timeout(1000)
+    demo.locator(".fa-play").click()
+    expect(step).to_have_text(re.compile(r"^[2-9]$"))
+
+    demo.get_by_role("button", name="Reset").click()
+    expect(readout).to_have_text(first_numbers, use_inner_text=True)
+    expect(step).to_have_text("0")
+
+
+def test_a_wrong_practice_answer_shows_its_hint(page, lab):
+    open_notebook(page, lab(LECTURE))
+    run_all(page)
+    type_and_run(page, "practice.step(", "practice.step(lambda w, slope, alpha: w + alpha * slope)")
+    expect(page.locator(".jp-OutputArea").get_by_text("uphill").first).to_be_visible()
+
+
+@pytest.mark.parametrize(("name", "says"), [("model", "Success!"), ("ps1", "Not attempted")])
+def test_validate_passes_the_model_and_fails_the_blank(page, lab, root, name, says):
+    (master,) = Course.at(root).masters("ps1")
+    answers = {cell.name: cell.source for cell in master.cells if cell.is_answer}
+    (root / "release/ps1/model.ipynb").write_bytes(student_notebook(master, answers))
+    open_notebook(page, lab(f"lab/tree/release/ps1/{name}.ipynb"))
+    page.locator(".jp-NotebookPanel-toolbar").get_by_text("Validate").click()
+    expect(page.locator(".jp-Dialog")).to_contain_text(says)
+
+
+@needs_confinement
+def test_the_formgrader_saves_a_mark_and_no_page_runs_a_students_script(page, tmp_path):
+    course = SmallCourse(tmp_path)
+    trap = "<img src=x onerror='window.sprung=1'><script>window.sprung=1</script>"
+    work = course.work(why=f"My reason. {trap}", spread=f"def spread(x): raise OSError({trap!r})")
+    shown = f"""from IPython.display import *
+for kind in (HTML, Markdown, Latex, print): display(kind({trap!r}))
+display(Javascript("window.sprung=1"), SVG("<svg onload='window.sprung=1'></svg>"))"""
+    insert(work, "ask1", text(trap), code(shown))
+    course.hand_in("ada", work, "<img src=x onerror=sprung=1>.ipynb")
+    shutil.move(tmp_path / "submitted", tmp_path / "download")
+    (tmp_path / "roster.csv").write_text(f"id,first name,last name\nada,{trap},{trap}")
+    course.run("collect", "ps1", "download")
+    course.run("grade", "ps1")
+    with course.book() as book:
+        key = book.find_submission_notebook("ps1", "ps1", "ada").id
+
+    with running_lab(tmp_path) as address:
+        page.route(
+            lambda url: not url.startswith(("http://127.0.0.1:", "file:")), lambda r: r.abort()
+        )
+        for listing in ("manage_students", "manage_submissions/ps1", "gradebook/ps1/ps1"):
+            page.goto(address(f"formgrader/{listing}"))
+            expect(page.locator("tbody").first).to_contain_text("onerror")
+            assert page.evaluate("window.sprung") is None
+        page.goto(address(f"formgrader/submissions/{key}/"), wait_until="networkidle")
+        expect(page.get_by_text("aardvark theorem")).to_be_visible()
+        page.locator("input#why").fill("1.5")
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator("input#why").blur()
+        assert page.evaluate("window.sprung") is None
+    assert course.standings()["ada"].score == 8.5
+
+    course.run("feedback", "ps1")
+    course.run("report", "ps1")
+    for name in ("feedback/ada/ps1/ps1.html", "reports/ps1.html"):
+        page.goto((tmp_path / name).as_uri())
+        expect(page.locator("body")).to_contain_text("onerror")
+        assert page.locator("script, [onerror]").count() == 0
