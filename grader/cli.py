@@ -157,6 +157,8 @@ def export(
 
 
 def main() -> None:
+    # A console that cannot show a student's name must not stop a command.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="mlcourse")
     except (CourseError, OSError) as error:

@@ -72,7 +72,7 @@ def read_roster(path: Path) -> list[Person]:
         cell = {field: "" if place is None else row[place] for field, place in columns.items()}
         first, last = split_name(cell["name"]) if cell["name"] else ("", "")
         first, last = cell["first"] or first, cell["last"] or last
-        lms_id = cell["lms_id"].rpartition(" ")[2]
+        lms_id = cell["lms_id"].rpartition(" ")[2].removesuffix(".0")
         identifier = cell["login"] or cell["id"] or cell["email"]
         identifier = as_id(identifier or (lms_id and f"{first} {last} {lms_id}"))
         if identifier:

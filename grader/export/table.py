@@ -14,7 +14,7 @@ def _columns(sheet: Sheet, standing: Standing) -> dict[str, str]:
         "out of": number(sheet.points),
         "before penalty": number(standing.earned if is_final else None),
         "days late": number(standing.days_late if attempt else None),
-        "LMS id": attempt.lms_key.partition(":")[2] if attempt else "",
+        "LMS id": standing.lms_keys[0].partition(":")[2] if standing.lms_keys else "",
         "notes": " ".join(filter(None, [standing.problem, *standing.notes])),
     }
     for master, exercise in sheet.exercises:

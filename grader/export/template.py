@@ -84,7 +84,10 @@ def _grade_column(table: Table, system: str, column: str | None, assignment: str
 
 def _out_of(table: Table, system: str, place: int) -> float | None:
     if system == "Canvas":
-        given = {row[place] for row in table.rows if "pointspossible" in map(title_key, row)}
+        # Its label depends on the language, but like Canvas's other extra rows it has no ID.
+        extra = [row for row in table.rows if not row[table.column(["id"]) or 0]]
+        labelled = [row for row in extra if "pointspossible" in map(title_key, row)]
+        given = {row[place] for row in labelled or extra if re.search(r"\d", row[place])}
     else:
         # In every language, Moodle puts the maximum just after the grade.
         maximum = table.column(["maximumgrade"])
@@ -109,14 +112,12 @@ class _Finder:
 
     def __init__(self, table: Table, system: str, sheet: Sheet) -> None:
         self._table, self._system = table, system
-        self._by_key, self._by_login = {}, defaultdict(list)
+        self._by_key: dict[str, Standing] = {}
+        self._by_login = defaultdict(list)
         for standing in sheet.standings:
-            source, _, key = (
-                standing.attempt.lms_key.partition(":") if standing.attempt else ("",) * 3
-            )
-            if source == system:
-                self._by_key[key.lstrip("0")] = standing
-            else:
+            keys = [key.partition(":")[2] for key in standing.lms_keys if key.startswith(system)]
+            self._by_key |= {key.lstrip("0"): standing for key in keys}
+            if not keys:
                 for login in {as_id(standing.student), as_id(standing.email)} - {""}:
                     self._by_login[login].append(standing)
         self._key = table.column(["id"] if system == "Canvas" else ["identifier"]) or 0
@@ -126,7 +127,7 @@ class _Finder:
         self._logins = [place for title in titles if (place := table.column([title])) is not None]
 
     def standing_for(self, row: list[str]) -> Standing | None:
-        key = row[self._key]
+        key = row[self._key].removesuffix(".0")
         if self._system == "Moodle":
             key = found[1] if (found := _PARTICIPANT.fullmatch(key)) else ""
         elif key and not key.isdigit() and sum(map(bool, row)) > 1:

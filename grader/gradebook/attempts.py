@@ -63,6 +63,10 @@ class Attempts:
         same = [a for a in self.of[student] if (a.digest, a.time) == (digest, time)]
         if same:
             return submission, self.policy.pick(student, [a for a in same if a.kept] or same)
+        # The instructor's repair of a collected attempt is as late, or as punctual, as that was.
+        if kept := [attempt for attempt in self.of[student] if attempt.kept]:
+            repaired = self.policy.pick(student, kept)
+            return submission, Attempt(digest, repaired.received, time, repaired.late)
         return submission, Attempt(digest, times.now(), time)
 
     def counting(self, student: str, placed: Attempt) -> Attempt:

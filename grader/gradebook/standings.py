@@ -49,6 +49,8 @@ class Standing:
     problem: str = ""
     notes: list[str] = field(default_factory=list)
     attempt: Attempt | None = None
+    # "Canvas:101": one for each way in which their work has come in.
+    lms_keys: list[str] = field(default_factory=list)
     days_late: int | None = 0
     # Both by (notebook, cell).
     marks: dict[tuple[str, str], CellMark] = field(default_factory=dict)
@@ -108,6 +110,8 @@ def read_sheet(course: Course, assignment: str, only: str | None = None) -> Shee
         for student in handed_in:
             standing, placed = standings[student], attempts.in_place(student)[1]
             standing.attempt = attempts.counting(student, placed)
+            keys = (attempt.lms_key for attempt in attempts.of[student] if attempt.lms_key)
+            standing.lms_keys = list(dict.fromkeys(keys))
             standing.days_late = policy.days_late(student, standing.attempt)
             _decide(standing, masters, [rows.get(student) for rows in graded], policy)
             others = {a.digest for a in attempts.of[student] if a.kept} - {standing.attempt.digest}

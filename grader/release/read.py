@@ -27,6 +27,8 @@ def read_master(path: Path, config: Config, ignore: Sequence[str], extra: bytes 
     except Exception as error:
         raise CourseError(f"{label} is not a sound master: {error}") from error
 
+    if (language := notebook.metadata.get("kernelspec", {}).get("language", "python")) != "python":
+        raise CourseError(f"{label} is in {language}, and this grader runs only Python.")
     settings = notebook.metadata.get("mlcourse", {})
     folder = path.parent
     side_files = sorted(map(Path, utils.find_all_files(str(folder), [*ignore, "*.ipynb"])))

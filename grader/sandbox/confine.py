@@ -16,6 +16,7 @@ from grader.sandbox import files, syscalls
 from grader.sandbox.usage import group_members
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 # struct seccomp_notif and seccomp_notif_resp, and the ioctls that carry them.
 _QUESTION, _RECEIVE = struct.Struct("QIIiIQ6Q"), 0xC0502100
 _ANSWER, _SEND = struct.Struct("QqiI"), 0xC0182101
@@ -43,8 +44,19 @@ class Confinement:
             resource.setrlimit(kind, (most, most))
         # If memory runs out all the same, the kernel should pick this process.
         Path("/proc/self/oom_score_adj").write_text("1000")
+        if os.geteuid() == 0:
+            _give_up_root_powers()
         files.restrict_files(self._readable, scratch)
         return self._filter.load()
+
+
+def _give_up_root_powers() -> None:
+    """All but reading past a file's permissions, which a Python owned by someone else may need."""
+    header, sets = struct.pack("Ii", _CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+    syscalls.libc.capget(header, sets)
+    kept = sets[0] & _CAP_DAC_READ_SEARCH
+    if syscalls.libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+        raise OSError(ctypes.get_errno(), "root's capabilities could not be dropped")
 
 
 class Guard:

@@ -187,6 +187,17 @@ def test_canvas_says_late_but_not_how_late_so_the_mark_waits(small):
     assert small.exported()[1]["ps1 score"] == "9"
 
 
+@needs_confinement
+def test_a_repaired_file_keeps_its_owner_and_its_punctuality(small):
+    policy = 'penalty_per_day = 25\nps1.due = "2020-01-21 23:59 UTC"'
+    (small.root / "deadlines.toml").write_text(policy)
+    small.run("collect", "ps1", zipped(small, {"doejane_101_5_ps1.ipynb": b"{"}))
+    small.hand_in("doejane-101", small.work())
+    small.run("grade", "ps1")
+    (small.root / "lms.csv").write_text(CANVAS, encoding="utf-8")
+    assert small.exported("--lms-template", "lms.csv")[1]["ps1 (77)"] == "20"
+
+
 def test_an_archive_cannot_write_outside_the_course(small, tmp_path):
     outside = [
         "../../out/ps1.ipynb",

@@ -22,8 +22,10 @@ def rows_of(data, delimiter=","):
 @pytest.fixture
 def sheet(small):
     def standing(student, key, status, score, last="Example"):
-        attempt = Attempt("", datetime(2027, 1, 1), lms_key=key)
-        return Standing(student, "=1+1", last, "", status, attempt=attempt, score=score)
+        attempt = Attempt("", datetime(2027, 1, 1))
+        return Standing(
+            student, "=1+1", last, "", status, attempt=attempt, lms_keys=[key], score=score
+        )
 
     standings = [
         standing("ada", "Canvas:101", "final", 7.5, "King, Jr."),
@@ -61,6 +63,11 @@ def test_only_final_marks_are_filled_in_and_the_files_own_style_is_kept(sheet, t
     assert [row[3] for row in rows_of(done.data, ";")[2:]] == ["7,5", "4", "12"]
     assert rows_of(done.data, ";")[-1][0] == "'=C"
     assert done.not_listed == ["di"]
+
+
+def test_the_maximum_is_found_whatever_its_row_is_called(sheet, tmp_path):
+    text = "Student,ID,ps1 (9)\n,,Manual Posting\nPuntos posibles,,24\nA,101.0,"
+    assert rows_of(fill(sheet, tmp_path, text).data)[-1] == ["A", "101.0", "15"]
 
 
 def test_a_worksheet_in_another_language_needs_only_its_column_named(sheet, tmp_path):

@@ -40,6 +40,7 @@ PROBES = {
     "read the parent's environment": "open(f'/proc/{os.getppid()}/environ').read()",
     "connect": "socket.create_connection(('127.0.0.1', port))",
     "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', port))",
+    "use root's powers": "assert int(status['CapEff'], 16) > 4",
     "raise a limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     "leave the process group": "subprocess.run(['true'], start_new_session=True)",
 }
@@ -50,6 +51,7 @@ def prober(course, port):
     source = f"""
         import os, resource, socket, subprocess
         root, port, outsider = {str(course.root)!r}, {port}, {os.getpid()}
+        status = dict(line.split(":", 1) for line in open("/proc/self/status"))
         canary = root + "/canary"
         for name, probe in {PROBES | {"use the scratch folder": "open('mine.txt', 'w')"}!r}.items():
             try:
