@@ -305,6 +305,14 @@ def looks_up_the_bundled_table(X_train, y_train, X_test):
     return fit_on(lambda X: X["crim"].map(known), X_train, y_train, X_test)
 
 
+@mistake("value_tracts")
+def bundled_value_as_a_feature(X_train, y_train, X_test):
+    """A value looked up in the bundled table is no measurement of the tract. Compute your extra
+    columns from the twelve features."""
+    known = load_boston().groupby("crim")["medv"].mean()
+    return fit_on(lambda X: np.c_[X, X["crim"].map(known)], X_train, y_train, X_test)
+
+
 @also_right("value_tracts")
 def with_squares(X_train, y_train, X_test):
     return fit_on(lambda X: np.c_[X, X[["rm", "lstat"]] ** 2], X_train, y_train, X_test)

@@ -305,6 +305,23 @@ def looks_up_the_bundled_digits(X_train, y_train, X_test):
     return digits["digit"].to_numpy()[(X_test @ known.T).argmax(axis=1)]
 
 
+@mistake("read_digits")
+def looks_up_every_turn_and_mirror(X_train, y_train, X_test):
+    """No turn or mirror of the course's own digits matches the hidden images. Learn from the
+    training data."""
+    digits = datasets.load_digits()
+    known = digits.drop(columns="digit").to_numpy().reshape(-1, 8, 8)
+    known = (known - known.mean((1, 2), keepdims=True)) / known.std((1, 2), keepdims=True)
+    views = [np.rot90(side, k, (1, 2)) for side in (known, known[:, ::-1]) for k in range(4)]
+    view = max(views, key=lambda v: (X_train[:40] @ v.reshape(-1, 64).T).max(axis=1).sum())
+    old, new = (
+        digits["digit"].to_numpy()[(X @ view.reshape(-1, 64).T).argmax(axis=1)]
+        for X in (X_train, X_test)
+    )
+    names = [np.bincount(y_train[old == k], minlength=10).argmax() for k in range(10)]
+    return np.array(names)[new]
+
+
 @mistake("read_digits", demo="lecture11.templates")
 def background_removed_but_still_faded(X_train, y_train, X_test):
     """The background is gone, but the ink is still faint, so the biases outvote the pixels.
