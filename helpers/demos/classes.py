@@ -1,7 +1,6 @@
 """Labelled points in a plane, and a straight boundary that moves across them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,13 +13,6 @@ from helpers.labels import number_labels
 # For the classes in sorted order. Of two, the positive class has the orange triangles.
 COLOURS = (BLUE, ORANGE, GREEN)
 MARKERS = ("o", "^", "s")
-
-
-def given_data(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Any, Any] | None:
-    """The inputs and labels passed to a demo, or None if it should use its own."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both the inputs and their labels, or neither.")
-    return None if X is None else (X, y)
 
 
 def scatter_classes(

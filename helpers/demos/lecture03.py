@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from helpers.arrays import Array, ArrayLike, as_pair
 from helpers.datasets import load_boston
 from helpers.demos import kit
+from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
 from helpers.demos.weight_space import LineProblem, draw_landscape
 from helpers.linear import Line, fit_line
@@ -259,11 +260,10 @@ def pick_a_feature(feature: str = "crim", boston: pd.DataFrame | None = None) ->
 def split_the_data(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """Training and test error over many shuffles. By default, Boston's values from rooms."""
     labels, shuffles = ("x", "y"), 50
-    if (x is None) != (y is None):
-        raise ValueError("Pass both x and y, or neither.")
-    if x is None or y is None:
+    if not (given := given_data(x, y)):
         boston = load_boston()
-        x, y, labels = boston["rm"], boston["medv"], (FEATURES["rm"], VALUE)
+        given, labels = (boston["rm"], boston["medv"]), (FEATURES["rm"], VALUE)
+    x, y = given
     inputs, targets = as_pair(x, y, "x", "y")
     if (n := len(inputs)) < 15:
         raise ValueError(f"Splitting needs at least 15 rows, not {n}.")

@@ -11,6 +11,7 @@ from matplotlib.patches import Polygon
 from helpers.arrays import Array, ArrayLike, as_data
 from helpers.datasets import load_boston
 from helpers.demos import kit
+from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, Demo, Readout
 from helpers.demos.projection import Camera
 from helpers.demos.weight_space import LineProblem, Trail, draw_landscape, mark_minimum
@@ -29,12 +30,10 @@ VALUE = "value (thousand dollars)"
 
 def _two_features(X: ArrayLike | None, y: ArrayLike | None) -> tuple[Array, Array, list[str]]:
     """The data given, or else Boston's crime and rooms, and names for x₁, x₂ and y."""
-    if X is None and y is None:
+    if not (given := given_data(X, y)):
         boston = load_boston()
         return *as_data(boston[["crim", "rm"]], boston["medv"]), ["crime", "rooms", VALUE]
-    if X is None or y is None:
-        raise ValueError("Pass both X and y, or neither.")
-    inputs, targets = as_data(X, y)
+    inputs, targets = as_data(*given)
     if inputs.shape[1] != 2:
         raise ValueError(f"This demo draws two features, but X has {inputs.shape[1]}.")
     if np.linalg.matrix_rank(fit_scaler(inputs).transform(inputs)) < 2 or np.ptp(targets) == 0:
@@ -250,7 +249,7 @@ def three_systems() -> kit.Picture:
 def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """A feature and a simulated near copy of it, fitted to 30 random samples of the rows."""
     fits = 30
-    if x is None and y is None:
+    if not given_data(x, y):
         boston = load_boston()
         x, y = boston["rm"].rename("rooms"), boston["medv"].rename(VALUE)
     problem = LineProblem(x, y)

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from helpers.arrays import Array, ArrayLike, as_data
 from helpers.datasets import load_boston
 from helpers.demos import kit, sine
+from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, SKY, Demo, Readout
 from helpers.demos.sine import POINTS, Holdout
 from helpers.features import polynomial_features
@@ -185,12 +186,11 @@ def _spread_out(heights: Array, gap: float) -> Array:
 
 def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """Every weight against λ, for ridge and the lasso. The columns are standardised first."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both X and y, or neither.")
     unit = "per standard deviation"
-    if X is None or y is None:
+    if not (given := given_data(X, y)):
         boston = load_boston()
-        X, y, unit = boston.drop(columns="medv"), boston["medv"], "thousand dollars per s.d."
+        given, unit = (boston.drop(columns="medv"), boston["medv"]), "thousand dollars per s.d."
+    X, y = given
     inputs, targets = as_data(X, y)
     names = np.array([str(name) for name in getattr(X, "columns", range(inputs.shape[1]))])
     Z = fit_scaler(inputs).transform(inputs)

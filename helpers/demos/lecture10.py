@@ -11,7 +11,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from helpers import datasets, metrics
 from helpers.arrays import Array, ArrayLike, as_matrix, as_vector
 from helpers.demos import kit
-from helpers.demos.classes import Boundary, given_data, half_plane, scatter_classes
+from helpers.demos.classes import Boundary, half_plane, scatter_classes
+from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
 from helpers.demos.weight_space import Trail
 from helpers.labels import as_two_classes
@@ -96,7 +97,7 @@ def shape_the_sigmoid(x: ArrayLike | None = None, y: ArrayLike | None = None) ->
     figure, (axes,) = kit.panels(height=3.6)
     given = given_data(x, y)
     inputs, labels = given or _biopsies("mean radius")
-    feature, outcome = _draw_outcomes(axes, inputs if given else inputs - 14, labels)
+    feature, outcome = _draw_outcomes(axes, inputs if given else np.asarray(inputs) - 14, labels)
     if not given:
         axes.set(xlabel="$x$ = mean radius − 14 (image units)", ylabel="probability of malignant")
     axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1.4)

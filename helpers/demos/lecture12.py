@@ -11,6 +11,7 @@ from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_penguins
 from helpers.demos import kit
 from helpers.demos.classes import COLOURS, MARKERS, half_plane, scatter_classes
+from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, PINK, RED, SKY, Demo, Readout
 from helpers.demos.margins import Street, add_rings, one_line
 from helpers.labels import as_two_classes
@@ -44,13 +45,11 @@ class _Flock:
     """The labelled points given, or else the training birds of Adelie and one `other` species."""
 
     def __init__(self, other: str, X: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
-        if (X is None) != (y is None):
-            raise ValueError("Pass both X and y, or neither.")
-        if X is None or y is None:
+        if not (given := given_data(X, y)):
             self.X, self.y, _, _ = bills(other)
             self.names, self.labels, self.unit = ["Adélie", other], BILL, " mm"
         else:
-            self.X, classes, index = as_two_classes(X, y)
+            self.X, classes, index = as_two_classes(*given)
             self.y, self.names, self.unit = 2.0 * index - 1, [str(c) for c in classes], ""
             self.labels = tuple(getattr(X, "columns", ("$x_1$", "$x_2$")))
 

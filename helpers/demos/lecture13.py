@@ -15,6 +15,7 @@ from helpers.arrays import Array, ArrayLike
 from helpers.datasets import simulate_shape
 from helpers.demos import kit
 from helpers.demos.classes import COLOURS, MARKERS, Boundary, half_plane, scatter_classes
+from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, Demo, Readout
 from helpers.demos.margins import CurvedBoundary, Grid, add_rings, one_line
 from helpers.demos.projection import Camera
@@ -91,16 +92,14 @@ def _ease(step: int, first: int, last: int) -> float:
 
 def _lift_data(X: ArrayLike | None, y: ArrayLike | None) -> dict[str, tuple[Array, Array]]:
     """The simulated shapes, or else the points given, centred and scaled to fit in the bowl."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both X and y, or neither.")
-    if X is None or y is None:
+    if not (given := given_data(X, y)):
         ring, labels = _points("circles", 120, 0.08)
         return {
             "circles": (ring, labels),
             "off-centre": (0.72 * ring + np.array([0.4, 0.22]), labels),
             "XOR": _points("xor", 120, 0.12),
         }
-    inputs, _, index = as_two_classes(X, y)
+    inputs, _, index = as_two_classes(*given)
     Z = fit_scaler(inputs).transform(inputs)
     return {"yours": (1.35 * Z / (np.linalg.norm(Z, axis=1).max() or 1), 2.0 * index - 1)}
 
@@ -260,14 +259,12 @@ def _rbf_on_grid(model: svm.SVM, grid: Grid, gamma: float) -> Array:
 
 def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """Kernel, C and γ on simulated shapes, or on your own points, with half held out."""
-    if (X is None) != (y is None):
-        raise ValueError("Pass both X and y, or neither.")
-    if X is None or y is None:
+    if not (given := given_data(X, y)):
         noises = {"moons": 0.27, "circles": 0.22, "XOR": 0.42}
         data = {s: (_points(s, 90, e, seed=1), _points(s, 300, e, 2)) for s, e in noises.items()}
         reach, names, source = 2.1, NAMES, "simulated "
     else:
-        inputs, classes, index = as_two_classes(X, y)
+        inputs, classes, index = as_two_classes(*given)
         train, held = split(len(inputs), test_share=0.5, seed=0)
         Z, signs = fit_scaler(inputs[train]).transform(inputs), 2.0 * index - 1
         data = {"yours": ((Z[train], signs[train]), (Z[held], signs[held]))}

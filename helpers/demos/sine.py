@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from helpers.arrays import Array, ArrayLike, as_pair
 from helpers.datasets import simulate_sine
+from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK
 from helpers.selection import split
 
@@ -23,11 +24,9 @@ def sample(n: int, noise: float = NOISE, seed: int = SEED) -> tuple[Array, Array
 
 
 def given_or_sample(x: ArrayLike | None, y: ArrayLike | None, n: int) -> tuple[Array, Array]:
-    if (x is None) != (y is None):
-        raise ValueError("Pass both x and y, or neither.")
-    if x is None or y is None:
+    if not (given := given_data(x, y)):
         return sample(n)
-    x, y = as_pair(x, y, "x", "y")
+    x, y = as_pair(*given, "x", "y")
     if len(np.unique(x)) < 5:
         raise ValueError("This demo needs at least 5 different values of x.")
     return x, y
@@ -82,7 +81,7 @@ def simulated_holdout(n: int = 10, noise: float = NOISE) -> Holdout:
 
 def holdout(x: ArrayLike | None, y: ArrayLike | None) -> Holdout:
     """The data given, shuffled and with a third held out, or else ten samples of the sine."""
-    if x is None and y is None:
+    if not given_data(x, y):
         return simulated_holdout()
     x, y = given_or_sample(x, y, 10)
     train, held = split(len(x), test_share=1 / 3, seed=0)

@@ -10,6 +10,7 @@ from matplotlib.lines import Line2D
 
 from helpers.arrays import Array, ArrayLike, as_pair
 from helpers.datasets import simulate_grades
+from helpers.demos.given import given_data
 from helpers.demos.kit import GREY, INK
 from helpers.linear import fit_line, mse_hessian
 
@@ -56,13 +57,12 @@ class LineProblem:
     """Fit ŷ = w·x + b to the data given, or else to the simulated grades."""
 
     def __init__(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
-        if (x is None) != (y is None):
-            raise ValueError("Pass both x and y, or neither.")
         self.labels = (str(getattr(x, "name", None) or "x"), str(getattr(y, "name", None) or "y"))
-        if x is None or y is None:
+        if not (given := given_data(x, y)):
             grades = simulate_grades()
-            x, y = grades["assignment"], grades["exam"]
+            given = grades["assignment"], grades["exam"]
             self.labels = ("assignment grade $x$ (0 to 1)", "exam grade $y$ (0 to 1)")
+        x, y = given
         self.x, self.y = as_pair(x, y, "x", "y")
         line = fit_line(self.x, self.y)
         self.best = np.array([line.w, line.b])

@@ -6,7 +6,7 @@ from matplotlib.ticker import MultipleLocator
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_digits
 from helpers.demos import kit
-from helpers.demos.classes import given_data
+from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREY, Demo, Readout
 from helpers.labels import as_labelled
 from helpers.linear import with_bias

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_penguins
 from helpers.demos import kit
-from helpers.demos.classes import COLOURS, clip_polygon, given_data, half_plane, scatter_classes
+from helpers.demos.classes import COLOURS, clip_polygon, half_plane, scatter_classes
+from helpers.demos.given import given_data
 from helpers.demos.kit import GREY, INK, RED, Demo, Readout
 from helpers.demos.weight_space import Trail
 from helpers.labels import as_labelled
