@@ -36,27 +36,30 @@ f_ratio = Practice(
 )
 
 
-def _unexplained(y: Array, y_hat: Array) -> float:
-    return np.sum((y - y_hat) ** 2) / np.sum((y - y.mean()) ** 2)
+def _unexplained(rse: float, y: Array, df: int) -> float:
+    return rse**2 * df / np.sum((y - y.mean()) ** 2)
 
 
 r_squared = Practice(
-    solution=lambda y, y_hat: 1 - _unexplained(y, y_hat),
+    solution=lambda rse, y, d: 1 - _unexplained(rse, y, len(y) - d - 1),
     cases=[
-        (np.array([4.0, 9.0, 7.0, 12.0]), np.array([5.0, 8.0, 9.0, 11.0])),
-        (np.array([1.0, 2.0, 6.0]), np.array([7.0, 3.0, 2.0])),
+        (1.5, np.array([4.0, 9.0, 7.0, 12.0, 8.0]), 1),
+        (2.0, np.array([11.0, 2.0, 6.0, 15.0, 9.0, 4.0, 16.0]), 3),
     ],
-    praise="One case came out negative: on new data, a model can do worse than the mean.",
+    praise="The two measures hold the same RSS: one in the units of y, and one as a share.",
     mistakes={
-        "That is the share left unexplained. R² is the rest.": _unexplained,
-        "TSS measures y from its mean, not from zero.": (
-            lambda y, y_hat: 1 - np.sum((y - y_hat) ** 2) / np.sum(y**2)
+        "That is the share left unexplained. R² is the rest.": (
+            lambda rse, y, d: _unexplained(rse, y, len(y) - d - 1)
         ),
-        "That is the correlation r. Build R² from the two sums of squares.": (
-            lambda y, y_hat: np.corrcoef(y, y_hat)[0, 1]
+        "The RSE divided the RSS by its degrees of freedom, not by n.": (
+            lambda rse, y, d: 1 - _unexplained(rse, y, len(y))
         ),
-        "The squared correlation equals R² only for a least-squares fit on its own training data. "
-        "Use the two sums of squares.": lambda y, y_hat: np.corrcoef(y, y_hat)[0, 1] ** 2,
+        "The bias uses up a degree of freedom too.": (
+            lambda rse, y, d: 1 - _unexplained(rse, y, len(y) - d)
+        ),
+        "The RSE is a square root. Square it first.": (
+            lambda rse, y, d: 1 - _unexplained(rse**0.5, y, len(y) - d - 1)
+        ),
     },
 )
 

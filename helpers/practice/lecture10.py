@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from helpers import logistic, losses, metrics
+from helpers import logistic, metrics
+from helpers.arrays import Array
 from helpers.checks import Practice
 
 __all__ = ["gradient", "log_loss", "precision_and_recall", "probability"]
@@ -26,23 +27,29 @@ probability = Practice(
     },
 )
 
+
+def _log_loss(X: Array, y: Array, w: Array, b: float) -> float:
+    return logistic.log_loss(y, X @ w + b)
+
+
 log_loss = Practice(
-    solution=losses.binary_cross_entropy,
+    solution=_log_loss,
     cases=[
-        (np.array([1, 0, 1]), np.array([0.9, 0.2, 0.4])),
-        (np.array([0, 0, 1, 0]), np.array([0.99, 0.5, 0.7, 0.05])),
+        (np.array([[1.0, 2], [3, -1], [0, 0.5]]), np.array([1, 0, 1]), np.array([0.5, -1]), 0.5),
+        (np.array([[2.0], [-1], [0.5], [4]]), np.array([0, 0, 1, 1]), np.array([0.8]), -1.0),
     ],
-    praise="Answering 0.5 every time scores log 2 = 0.693, so that is the number to beat.",
+    praise="Zero weights answer 0.5 every time and score log 2 = 0.693: the number to beat.",
     mistakes={
         "The log of a probability is negative, and a loss is not. Where is the minus?": (
-            lambda y, p: -losses.binary_cross_entropy(y, p)
+            lambda X, y, w, b: -_log_loss(X, y, w, b)
         ),
         "Only the positives are paying. A negative was given the probability 1 − p.": (
-            lambda y, p: -np.mean(y * np.log(p))
+            lambda X, y, w, b: -np.mean(y * np.log(logistic.sigmoid(X @ w + b)))
         ),
         "You summed over the examples. Take the mean.": (
-            lambda y, p: len(y) * losses.binary_cross_entropy(y, p)
+            lambda X, y, w, b: len(y) * _log_loss(X, y, w, b)
         ),
+        "The bias is missing from the score.": lambda X, y, w, b: _log_loss(X, y, w, 0),
     },
 )
 
