@@ -15,6 +15,7 @@ __all__ = [
     "mse",
     "residuals",
     "rmse",
+    "squared_epsilon_insensitive",
     "sse",
     "zero_one",
 ]
@@ -69,6 +70,11 @@ def beyond_tube(r: Array, epsilon: float) -> Array:
 def epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
     """Mean of max(0, |r| − ε): errors smaller than ε are free."""
     return float(np.mean(beyond_tube(residuals(y, y_hat), epsilon)))
+
+
+def squared_epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) -> float:
+    """Mean of max(0, |r| − ε)²."""
+    return float(np.mean(beyond_tube(residuals(y, y_hat), epsilon) ** 2))
 
 
 def zero_one(y: ArrayLike, y_hat: ArrayLike) -> float:

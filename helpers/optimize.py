@@ -7,15 +7,17 @@ from typing import Literal
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_vector
+from helpers.arrays import Array, ArrayLike, as_data, as_vector
 from helpers.update_rules import Rule, plain
 
 __all__ = [
     "Descent",
     "batches",
     "descend",
+    "in_batches",
     "small_gradient",
     "small_improvement",
+    "small_step",
 ]
 
 Loss = Callable[[Array], float]
@@ -93,6 +95,13 @@ def small_gradient(tolerance: float) -> Stop:
     return lambda path, losses, g: bool(np.linalg.norm(g) < tolerance)
 
 
+def small_step(tolerance: float) -> Stop:
+    """Stop when the last step was shorter than the tolerance."""
+    return lambda path, losses, g: (
+        len(path) > 1 and bool(np.linalg.norm(path[-1] - path[-2]) < tolerance)
+    )
+
+
 def small_improvement(tolerance: float) -> Stop:
     """Stop when the last step changed the loss by less than the tolerance."""
     return lambda path, losses, g: len(losses) > 1 and abs(losses[-2] - losses[-1]) < tolerance
@@ -105,3 +114,24 @@ def batches(n: int, size: int, seed: int) -> Iterator[np.ndarray]:
     rng = np.random.default_rng(seed)
     epochs = (rng.permutation(n) for _ in count())
     return (order[first : first + size] for order in epochs for first in range(0, n, size))
+
+
+def in_batches(
+    gradient: Callable[[Array, Array, Array], ArrayLike],
+    X: ArrayLike,
+    y: ArrayLike,
+    size: int,
+    seed: int,
+) -> Gradient:
+    """Make `gradient(X, y, w)` a function of w that looks at the next batch on each call.
+
+    Size 1 gives stochastic descent, size n batch descent, and anything between mini-batch.
+    """
+    inputs, targets = as_data(X, y)
+    stream = batches(len(targets), size, seed)
+
+    def on_next_batch(w: Array) -> ArrayLike:
+        rows = next(stream)
+        return gradient(inputs[rows], targets[rows], w)
+
+    return on_next_batch

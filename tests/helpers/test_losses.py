@@ -26,6 +26,7 @@ every_regression_loss = pytest.mark.parametrize(
         losses.mae,
         losses.huber,
         partial(losses.epsilon_insensitive, epsilon=0.5),
+        partial(losses.squared_epsilon_insensitive, epsilon=0.5),
     ],
 )
 
@@ -53,6 +54,7 @@ def test_huber_matches_scipy(pair, delta):
 def test_wide_huber_and_an_empty_tube_are_the_plain_losses(pair):
     assert losses.huber(*pair, delta=1e4) == approx(losses.mse(*pair) / 2)
     assert losses.epsilon_insensitive(*pair, 0) == approx(losses.mae(*pair))
+    assert losses.squared_epsilon_insensitive(*pair, 0) == approx(losses.mse(*pair))
 
 
 @given(pairs, widths)
@@ -60,8 +62,11 @@ def test_tube_losses_measure_from_the_nearest_point_of_the_tube(pair, epsilon):
     y, y_hat = pair
     nearest = np.clip(y, y_hat - epsilon, y_hat + epsilon)
     assert losses.beyond_tube(y - y_hat, epsilon) == approx(np.abs(y - nearest), abs=1e-9)
-    expected = metrics.mean_absolute_error(y, nearest)
-    assert losses.epsilon_insensitive(y, y_hat, epsilon) == approx(expected, abs=1e-9)
+    for ours, theirs in [
+        (losses.epsilon_insensitive, metrics.mean_absolute_error),
+        (losses.squared_epsilon_insensitive, metrics.mean_squared_error),
+    ]:
+        assert ours(y, y_hat, epsilon) == approx(theirs(y, nearest), abs=1e-9)
 
 
 @pytest.mark.parametrize(("loss", "best"), [(losses.mse, 40), (losses.mae, 30)])

@@ -6,14 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize, rosen, rosen_der
+from sklearn.linear_model import SGDRegressor
+from sklearn.neural_network import MLPRegressor
 
 from helpers.datasets import load_boston, simulate_grades
-from helpers.linear import mse_hessian, with_bias
+from helpers.linear import mse_gradient, mse_hessian, with_bias
 from helpers.optimize import (
     batches,
     descend,
+    in_batches,
     small_gradient,
     small_improvement,
+    small_step,
 )
 from helpers.update_rules import momentum
 
@@ -22,10 +26,8 @@ GRADES, BOSTON = simulate_grades(), load_boston()
 X, Y = with_bias(GRADES["assignment"]), GRADES["exam"].to_numpy()
 
 
-def fit(X, y, alpha, steps, **options):
-    def gradient(w):
-        return -2 * (y - X @ w) @ X / len(y)
-
+def fit(X, y, alpha, steps, gradient=None, **options):
+    gradient = gradient or (lambda w: -2 * (y - X @ w) @ X / len(y))
     return descend(lambda w: np.mean((y - X @ w) ** 2), gradient, [0, 0], alpha, steps, **options)
 
 
@@ -70,13 +72,15 @@ def test_a_loss_that_is_not_a_bowl_ends_where_scipy_does():
     assert_allclose(run.w, minimize(rosen, [-0.5, 0.5], jac=rosen_der).x, atol=1e-4)
 
 
-# After t steps the gradient is 32/2ᵗ and the loss fell by 384/4ᵗ.
+# After t steps the gradient is 32/2ᵗ, the last step was 8/2ᵗ and the loss fell by 384/4ᵗ.
 @pytest.mark.parametrize(
     ("stop", "steps"),
     [
         (small_gradient(0.1), 9),
+        (small_step(0.1), 7),
         (small_improvement(0.1), 6),
         (small_gradient(1000), 0),
+        (small_step(1000), 1),
         (small_improvement(1000), 1),
     ],
 )
@@ -86,7 +90,7 @@ def test_each_stopping_rule_fires_at_the_first_chance(stop, steps, spare):
     assert (run.steps, run.ending) == (steps, "converged")
 
 
-@pytest.mark.parametrize("stop", [small_gradient(1e-8), small_improvement(1e-16)])
+@pytest.mark.parametrize("stop", [small_gradient(1e-8), small_step(1e-8), small_improvement(1e-16)])
 def test_each_stopping_rule_ends_at_numpys_line(stop):
     run = fit(X, Y, 0.5, 2000, stop=stop)
     assert run.ending == "converged"
@@ -129,6 +133,28 @@ def test_the_order_changes_with_the_epoch_and_the_seed_and_nothing_else():
     assert len({*epochs(0), *epochs(1)}) == 4
 
 
+def test_batches_of_one_match_sgdregressor():
+    rows = np.concatenate(list(islice(batches(40, 1, seed=5), 120)))
+    reference = SGDRegressor(penalty=None, learning_rate="constant", eta0=2 * 0.05, shuffle=False)
+    reference.partial_fit(X[rows, 1:], Y[rows])
+    run = fit(X, Y, 0.05, 120, in_batches(mse_gradient, X, Y, size=1, seed=5))
+    assert_allclose(run.w, [*reference.intercept_, *reference.coef_])
+
+
+@pytest.mark.parametrize("size", [1, 7, 8, 40, 100])
+def test_every_batch_size_matches_a_network_with_no_hidden_layer(size):
+    network = MLPRegressor(
+        hidden_layer_sizes=(), solver="sgd", alpha=0, momentum=0, learning_rate_init=2 * 0.1
+    )
+    # The first call only makes the weights, which then start from zero as ours do.
+    network.partial_fit(X[:, 1:], Y)
+    network.coefs_[0][:] = network.intercepts_[0][:] = 0
+    for rows in islice(batches(40, size, seed=2), 14):
+        network.partial_fit(X[rows, 1:], Y[rows])
+    run = fit(X, Y, 0.1, 14, in_batches(mse_gradient, X, Y, size, seed=2))
+    assert_allclose(run.w, [network.intercepts_[0].item(), network.coefs_[0].item()])
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -138,6 +164,8 @@ def test_the_order_changes_with_the_epoch_and_the_seed_and_nothing_else():
         (lambda: bowl(start=[np.nan]), "start holds NaN"),
         (lambda: descend(lambda w: np.inf, np.sign, [1], 0.1), "loss at the start is inf"),
         (lambda: descend(np.sum, np.sum, [1, 2], 0.1), r"gradient has shape \(1,\)"),
+        (lambda: in_batches(mse_gradient, X, Y[1:], 4, 0), "X has 40 rows but y has 39"),
+        (lambda: in_batches(mse_gradient, X, Y, 0, 0), "at least 1"),
         (lambda: batches(5, -1, 0), "at least 1"),
         (lambda: batches(0, 2, 0), "at least 1"),
     ],
