@@ -30,6 +30,10 @@ class Attempt:
     # Whether attempts/ holds a copy. Work put straight into submitted/ has none.
     kept: bool = False
     number: int = 0
+    # The time as the LMS wrote it, often with no zone. `time` is read from it afresh, so that
+    # correcting the course's zone corrects it; `stamp` stays what the attempt's timestamp.txt says.
+    clock: str = ""
+    stamp: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,9 @@ class Policy:
         """Whole days, rounded up. None if it may be late, but nothing says by how much."""
         due = self.extensions.get(student.casefold(), self.due)
         time = attempt.time
-        if time is None and attempt.late is not False:
-            time = self.submitted.get(student.casefold())
+        if time is None and attempt.late is not False and student.casefold() in self.submitted:
+            # The instructor's time is for the late attempt, not for one collected before it.
+            time = min(self.submitted[student.casefold()], attempt.received)
         if due is None:
             return None if attempt.late else 0
         if (time or attempt.received) <= due + timedelta(minutes=self.grace_minutes):

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from grader.collect.layouts import PLAIN
 from grader.collect.roster import Person, as_id, name_key, split_name
 
 # Here the identifier is a login or a name, and so serves as the student's id.
-NAMED_SYSTEMS = ("the nbgrader exchange", "Blackboard", "a plain folder")
+NAMED_SYSTEMS = ("the nbgrader exchange", "Blackboard", PLAIN)
 
 
 def identify(
@@ -30,6 +31,13 @@ def identify(
     logins = Counter(as_id(p.email.partition("@")[0]) for p in people.values())
 
     found = {key: people[seen[key]] for key in names if seen.get(key) in people}
+    if system == PLAIN:
+        # People spell their own file differently from one week to the next.
+        now, before = Counter(map(as_id, names)), Counter(map(as_id, seen))
+        respelt = {as_id(key): student for key, student in seen.items() if student in people}
+        for key in names:
+            if now[as_id(key)] == 1 == before[as_id(key)] and as_id(key) in respelt:
+                found[key] = people[respelt[as_id(key)]]
     taken = set(seen.values())
 
     def claim(key: str, person: Person | None) -> None:
@@ -38,11 +46,11 @@ def identify(
             taken.add(person.id)
 
     # The surest evidence goes first, so that a guess cannot take its student.
-    for key in names:
+    for key, name in names.items():
         if system in NAMED_SYSTEMS:
             claim(key, people.get(key) or people.get(as_id(key)))
-        else:
-            claim(key, by_lms_id.get(key))
+        elif key in by_lms_id and by_lms_id[key].could_be(name):
+            claim(key, by_lms_id[key])
     for key, name in names.items():
         namesakes = by_name[name_key(name)]
         # A university's own number may equal an LMS's by chance, so the name must agree.

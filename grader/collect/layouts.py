@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from grader.collect.download import READ_ERRORS, Entry
+from grader.grading.submission import RECEIPT
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Label:
 
     # The LMS's own identifier for the student.
     key: str
+    # Empty for a file that belongs to another assignment.
     file: str
     name: str = ""
     # As written, and in the course's time zone unless it names one.
@@ -77,8 +79,6 @@ def folder(path: str, assignment: str) -> Label | None:
     return Label(name, file, name)
 
 
-# What a layout calls the LMS's own note on an attempt. An empty name is a file to pass over.
-RECEIPT = "blackboard-receipt.txt"
 # Most particular first: a Moodle or Blackboard name can also pass for a Canvas one.
 LAYOUTS: dict[str, Layout] = {
     "the nbgrader exchange": exchange,

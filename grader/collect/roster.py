@@ -36,6 +36,11 @@ class Person:
         first, last = name_key(self.first_name), name_key(self.last_name)
         return {first + last, last + first} - {""}
 
+    def could_be(self, name: str) -> bool:
+        """A number alone may be someone else's, from another system or another list."""
+        parts = [*self.first_name.split()[:1], self.last_name]
+        return all(name_key(part) in name_key(name) for part in parts)
+
 
 def name_key(name: str) -> str:
     """A name without case, accents, spaces or punctuation."""

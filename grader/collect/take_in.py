@@ -1,6 +1,8 @@
 """Take a download into the course."""
 
+import hashlib
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import accumulate
@@ -14,12 +16,13 @@ from grader import times
 from grader.collect import roster
 from grader.collect.download import READ_ERRORS, Entry, open_download
 from grader.collect.identify import identify
-from grader.collect.layouts import Label, recognise
+from grader.collect.layouts import PLAIN, Label, recognise
 from grader.collect.roster import Person, read_roster
 from grader.course import Course
 from grader.deadlines import Attempt
 from grader.gradebook.attempts import Attempts, as_stamp
 from grader.gradebook.tables import attempts as attempts_table
+from grader.gradebook.tables import downloads
 from grader.gradebook.write import STUDENTS
 from grader.grading import submission as limits
 from grader.grading.submission import TIMESTAMP, Submission, is_clutter
@@ -67,15 +70,21 @@ def collect(
         when = {g.time: times.instant(g.time, zone, source.name) for g in groups if g.time}
         people = _enrol(book, assignment, system, groups, listed)
 
+        collected_before = _seen_before(book, assignment, groups)
         for label, files in groups.items():
-            student = people[label.key].id
-            if submission := _read(files, when.get(label.time), report):
-                rank = max(each.rank or 0 for each, _ in files) or None
-                key = f"{system}:{label.key}"
+            student, time = people[label.key].id, when.get(label.time)
+            if submission := _read(files, time, report):
                 attempt = Attempt(
-                    submission.digest, times.now(), when.get(label.time), label.late, rank, key
+                    submission.digest,
+                    received=times.now(),
+                    time=time,
+                    late=label.late,
+                    rank=max(each.rank or 0 for each, _ in files) or None,
+                    lms_key=f"{system}:{label.key}",
+                    clock=label.time,
+                    stamp=time,
                 )
-                if _is_new(attempt, attempts.of[student]):
+                if _is_new(attempt, attempts.of[student], collected_before):
                     attempts.keep_what_is_in_place(student)
                     attempts.record(student, attempt, submission)
                     report.new_attempts += 1
@@ -133,7 +142,7 @@ def _enrol(
         for row in book.db.execute(STUDENTS.select())
     }
     keys = sql.select(attempts_table.c.lms_key, attempts_table.c.student)
-    if system in ("Moodle", "a plain folder"):
+    if system in ("Moodle", PLAIN):
         keys = keys.where(attempts_table.c.assignment == assignment)
     seen = {
         key.partition(":")[2]: student
@@ -188,9 +197,24 @@ def _read(files: Files, time: datetime | None, report: Collected) -> Submission 
     return submission if submission.work else None
 
 
-def _is_new(attempt: Attempt, earlier: list[Attempt]) -> bool:
+def _seen_before(book: api.Gradebook, assignment: str, groups: dict[Label, Files]) -> bool:
+    """Whether this very download has been collected. From now on, it has."""
+    contents = hashlib.sha256()
+    for _, entry in (pair for files in groups.values() for pair in files):
+        with suppress(*READ_ERRORS):
+            contents.update(entry.name.encode())
+            contents.update(entry.read() if entry.size <= limits.MAX_BYTES else b"")
+    row = {"assignment": assignment, "digest": contents.hexdigest()}
+    if book.db.execute(downloads.select().filter_by(**row)).first():
+        return True
+    book.db.execute(downloads.insert(), row)
+    return False
+
+
+def _is_new(attempt: Attempt, earlier: list[Attempt], collected_before: bool) -> bool:
     kept = [other for other in earlier if other.kept]
-    # With no time or number to tell by, going back to an earlier version is a new attempt.
-    rivals = kept if attempt.time or attempt.rank else kept[-1:]
+    # With no time or number to tell by, a new download that goes back to an earlier version is
+    # a new attempt.
+    rivals = kept if attempt.time or attempt.rank or collected_before else kept[-1:]
     same = (attempt.digest, attempt.time, attempt.rank)
     return all((other.digest, other.time, other.rank) != same for other in rivals)

@@ -25,9 +25,11 @@ class Attempts:
         self.of: dict[str, list[Attempt]] = defaultdict(list)
         query = attempts.select().filter_by(assignment=assignment).order_by(attempts.c.number)
         for row in book.db.execute(query).mappings():
-            self.of[row["student"]].append(
-                Attempt(**{f.name: row[f.name] for f in fields(Attempt)})
-            )
+            attempt = Attempt(**{field.name: row[field.name] for field in fields(Attempt)})
+            if attempt.clock:
+                time = times.instant(attempt.clock, self.policy.zone, row["student"])
+                attempt = replace(attempt, time=time)
+            self.of[row["student"]].append(attempt)
 
     def _store(self, student: str, attempt: Attempt) -> Path:
         return self._course.root / "attempts" / student / self._assignment / str(attempt.number)
@@ -60,14 +62,16 @@ class Attempts:
             except CourseError:
                 # One bad stamp must not stop a class. The work counts as undated.
                 time = None
-        same = [a for a in self.of[student] if (a.digest, a.time) == (digest, time)]
+        same = [a for a in self.of[student] if (a.digest, a.stamp) == (digest, time)]
         if same:
             return submission, self.policy.pick(student, [a for a in same if a.kept] or same)
-        # The instructor's repair of a collected attempt is as late, or as punctual, as that was.
+        new = Attempt(digest, times.now(), time, stamp=time)
         if kept := [attempt for attempt in self.of[student] if attempt.kept]:
             repaired = self.policy.pick(student, kept)
-            return submission, Attempt(digest, repaired.received, time, repaired.late)
-        return submission, Attempt(digest, times.now(), time)
+            # The instructor's repair of an attempt is as late, or as punctual, as that was.
+            if time in (None, repaired.stamp):
+                new = replace(repaired, digest=digest, stamp=time, kept=False, number=0)
+        return submission, new
 
     def counting(self, student: str, placed: Attempt) -> Attempt:
         """The policy's pick, unless the instructor has put something else in its place."""

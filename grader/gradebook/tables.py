@@ -44,6 +44,15 @@ attempts = Table(
     Column("rank", Integer),
     Column("lms_key", String(256), nullable=False),
     Column("kept", Boolean, nullable=False),
+    Column("clock", String(64), nullable=False),
+    Column("stamp", DateTime),
+)
+# Downloads that have been collected, by a hash of all that they hold.
+downloads = Table(
+    "mlcourse_download",
+    _ours,
+    Column("assignment", String(128), primary_key=True),
+    Column("digest", String(64), primary_key=True),
 )
 # Manual marks on cells that the master no longer has. They come back if the cell does.
 shelved = Table(

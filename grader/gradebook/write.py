@@ -52,8 +52,10 @@ class Writer:
         handed_in = self._row(ASSIGNMENTS, assignment_id=self._assignment_id, student_id=student)
         self._update(ASSIGNMENTS, [{"key": handed_in, "timestamp": time}])
         key = self._row(NOTEBOOKS, notebook_id=self._notebook_id, assignment_id=handed_in)
-        stored = sql.select(results.c.answers, results.c.total).where(results.c.id == key)
-        earlier, before = self._db.execute(stored).first() or (None, None)
+        stored = sql.select(results.c.answers, results.c.total, results.c.submission_digest).where(
+            results.c.id == key
+        )
+        earlier, before, graded = self._db.execute(stored).first() or (None, None, None)
 
         grades = self._children(GRADES, key, self._graded)
         rows, notes = [], list(result.notes)
@@ -64,14 +66,21 @@ class Writer:
             for cell in exercise.marked:
                 old, score = grades[cell.name], _auto_score(cell, result)
                 if old.manual_score is None:
-                    review = score is None or bool(result.problem)
+                    unsure = cell.role == "written" and result.has_prose
+                    # A marker who has pressed Resolve on this very work has seen it.
+                    resolved = graded == digest and not old.needs_manual_grade
+                    review = score is None or (unsure and not resolved) or bool(result.problem)
                 else:
                     review = changed or old.needs_manual_grade
                     if changed:
                         notes.append(f"{cell.name} has a manual mark, but the answer has changed.")
                 rows.append({"key": old.id, "auto_score": score, "needs_manual_grade": review})
         self._update(GRADES, rows)
-        blank = {name: "No response." for name, answer in result.answers.items() if not answer}
+        blank = {
+            name: "This cell was left blank."
+            for name, answer in result.answers.items()
+            if not answer
+        }
         comments = self._children(COMMENTS, key, self._commented).items()
         self._update(COMMENTS, [{"key": r.id, "auto_comment": blank.get(n)} for n, r in comments])
         self._db.execute(results.delete().where(results.c.id == key))

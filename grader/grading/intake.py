@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from grader.grading.match import is_blank, match
-from grader.grading.submission import StudentCell, Submission, Unreadable, read_cells
+from grader.grading.submission import RECEIPT, StudentCell, Submission, Unreadable, read_cells
 from grader.master import Cell, Master
+from helpers.checks.graded import HINTS_FILE
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Found:
     originals: list[Cell | None] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str = ""
+    # Files beside it that a marker may want to read.
+    extras: list[str] = field(default_factory=list)
 
     @property
     def work(self) -> frozenset[str]:
@@ -71,7 +74,15 @@ def find_notebook(master: Master, submission: Submission) -> Found:
         notes += [f"Not graded: {fault}" for fault in faults.values()]
     if not best.work:
         notes.append("No answer was attempted: this is the blank notebook.")
-    return Found(best.name, best.cells, best.originals, notes, problem)
+    expected_files = {RECEIPT, HINTS_FILE, *master.side_files, *(f.name for f in readable)}
+    extras = [
+        name
+        for name in sorted(submission.work.keys() - expected_files)
+        if not name.lower().endswith((".py", ".ipynb"))
+    ]
+    if extras:
+        notes.append(f"Also handed in: {', '.join(extras[:5])}.")
+    return Found(best.name, best.cells, best.originals, notes, problem, extras)
 
 
 def _is_this_assignment(master: Master, found: Found) -> bool:

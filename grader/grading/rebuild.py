@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import replace
 from typing import Any
 
 from grader.grading.harmless import harmless_markdown, pictures_in
@@ -29,6 +28,7 @@ def rebuild(master: Master, found: Found) -> Notebook:
     about = {
         "notes": notes,
         "problem": found.problem,
+        "has_prose": bool(found.extras) or _has_prose(master, slots),
         "runnable": bool(found.name),
         "answers": _fingerprints(slots) if found.name else {},
     }
@@ -75,13 +75,33 @@ def _chosen(found: Found, original: Cell, copies: list[int]) -> int:
 
 def _with_additions(master: Master, original: Cell, cell: StudentCell) -> list[Slot]:
     """A locked cell goes back to the master's, but other editors let students write in one."""
-    if original.cell_type == "markdown":
-        before, _, added = cell.source.partition(original.released.strip() or "\0")
-        extra = [(None, replace(cell, source=added))] if added.strip() and not before else []
-        return [(original, None), *extra]
-    if master.outside and names_in(cell.source).binds - names_in(original.released).binds:
+    is_code = original.cell_type == "code"
+    if (
+        master.outside
+        and is_code
+        and names_in(cell.source).binds - names_in(original.released).binds
+    ):
         return [(None, cell), (original, None)]
+    given, lines = set(original.released.splitlines()), cell.source.splitlines()
+    added = [line for line in lines if line not in given]
+    if is_code:
+        added = [line.strip("# ") for line in added if line.lstrip().startswith("#")]
+    # If any given line is gone, it is more likely the master that has been edited since.
+    if given <= {"", *lines} and "".join(added).strip():
+        return [(original, None), (None, StudentCell("markdown", "\n".join(added)))]
     return [(original, None)]
+
+
+def _has_prose(master: Master, slots: list[Slot]) -> bool:
+    """Whether the student wrote any text, in which a blank question may have been answered."""
+    unlocked = {cell.released for cell in master.with_role("free")}
+    return any(
+        original.role == "written" and not is_blank(cell, original)
+        if original
+        else cell.cell_type == "markdown" or not any(names_in(cell.source))
+        for original, cell in slots
+        if cell and cell.source not in unlocked
+    )
 
 
 def _position(slots: list[Slot], cell: Cell) -> int | None:

@@ -34,6 +34,8 @@ class Result:
     problem: str
     # A hash of each answer, or "" for one left blank.
     answers: Mapping[str, str]
+    # If so, a written question that looks blank may have been answered elsewhere.
+    has_prose: bool
 
     @property
     def status(self) -> str:
@@ -65,7 +67,9 @@ def run_and_judge(
                 problem = (
                     f"It ran for more than {limit:g} seconds in all. Later tests have no mark."
                 )
-    result = Result(marks, list(dict.fromkeys(notes)), problem, about["answers"])
+    result = Result(
+        marks, list(dict.fromkeys(notes)), problem, about["answers"], about["has_prose"]
+    )
     if remarks := " ".join(filter(None, [problem, *result.notes])):
         banner = for_the_marker(f"**{result.status.capitalize()}.** {harmless_markdown(remarks)}")
         notebook["cells"].insert(0, banner | {"id": "status"})

@@ -14,6 +14,8 @@ MAX_CELLS = 2000
 MAX_SOURCE = 2 * 2**20
 # nbgrader's exchange writes these beside the work. They are no part of it.
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
+# Blackboard's note on an attempt, which may hold the student's comments.
+RECEIPT = "blackboard-receipt.txt"
 CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", ".git", ".venv"}
 
 

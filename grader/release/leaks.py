@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import filterfalse
 
 from grader.master import Master
 
@@ -23,7 +24,7 @@ def marker_faults(master: Master) -> Iterator[str]:
         opened = [marker.replace("BEGIN", "END") for marker in markers if "BEGIN" in marker]
         if sorted(opened) != sorted(marker for marker in markers if "END" in marker):
             yield f"{cell.name}: a region has an END marker but no rightly spelt BEGIN."
-        for line in cell.released.splitlines():
+        for line in filterfalse(_MARKER.search, cell.source.splitlines()):
             # In markdown, "## Solution" is only a heading.
             in_code = cell.cell_type == "code"
             if _NEAR_MARKER.search(line) and (in_code or re.search("BEGIN|END", line)):

@@ -75,7 +75,7 @@ class Camera:
             self._draw_scale(axes, axis, label, far)
         outline = self._at(CORNERS)
         (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
-        axes.set(xlim=(left - 0.27, right + 0.12), ylim=(bottom - 0.16, top + 0.02), aspect="equal")
+        axes.set(xlim=(left - 0.3, right + 0.12), ylim=(bottom - 0.16, top + 0.02), aspect="equal")
         axes.set_axis_off()
 
     def _draw_scale(self, axes: Axes, axis: int, label: str, far: Array) -> None:
@@ -100,7 +100,7 @@ class Camera:
             u, v = self._at(edge) + 0.075 * outwards
             axes.text(u, v, f"{tick:g}".replace("-", "−"), size=11, ha="center", va="center")
         edge[axis] = 0.5
-        u, v = self._at(edge) + 0.19 * outwards
+        u, v = self._at(edge) + (0.23 if axis == 2 else 0.19) * outwards
         axes.text(u, v, label, rotation=angle, ha="center", va="center")
 
     @property

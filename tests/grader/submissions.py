@@ -205,6 +205,26 @@ def written_answer_in_a_new_cell(work):
     insert(work, None, text("My reason."))
 
 
+@case(FULL, NOTED, "Also handed in: answers.pdf")
+def written_answer_in_another_file(work):
+    return {"ps1.ipynb": work, "answers.pdf": b"%PDF-1.7"}
+
+
+@case(FULL)
+def written_answer_far_away(work):
+    insert(work, "ask1", text("My reason."))
+
+
+@case(FULL)
+def written_answer_typed_into_a_question(work):
+    find(work, "ask2")["source"] = "My reason.\n\n" + find(work, "ask2")["source"]
+
+
+@case(FULL)
+def written_answer_as_a_comment_in_a_test(work):
+    find(work, "slope_test")["source"] += "\n# My reason."
+
+
 in_spread(
     "warns_and_prints",
     "import sys, warnings; warnings.warn('old'); print('x', file=sys.stderr); np.log(0)",

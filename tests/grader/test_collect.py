@@ -198,6 +198,41 @@ def test_a_repaired_file_keeps_its_owner_and_its_punctuality(small):
     assert small.exported("--lms-template", "lms.csv")[1]["ps1 (77)"] == "20"
 
 
+def placed(course, student):
+    (path,) = course.root.glob(f"submitted/{student}/ps1/*.ipynb")
+    return path.read_bytes()
+
+
+def test_a_number_that_is_someone_elses_on_the_roster_matches_by_name(small):
+    (small.root / "roster.csv").write_text("id,name,lms id\nada,Ada Ex,101\nbob,Bob Ey,102")
+    files = {"Ada Ex_102_assignsubmission_file/a.ipynb": b"A"}
+    files["Bob Ey_103_assignsubmission_file/b.ipynb"] = b"B"
+    small.run("collect", "ps1", zipped(small, files))
+    assert (placed(small, "ada"), placed(small, "bob")) == (b"A", b"B")
+
+
+def test_an_old_download_changes_nothing_but_a_new_one_can_go_back(small):
+    for version in (b"1", b"2", b"1"):
+        small.run("collect", "ps1", zipped(small, {"ada.ipynb": version}))
+    assert placed(small, "ada") == b"2"
+    small.run("collect", "ps1", zipped(small, {"ps1 - Ada.ipynb": b"1"}))
+    assert placed(small, "ada") == b"1"
+    assert list(small.standings()) == ["ada"]
+
+
+def test_lateness_follows_a_corrected_zone_and_survives_a_repair(small):
+    deadline(small)
+    name = zipped(small, {"ps1_bob_attempt_2027-01-22-01-30-00_ps1.ipynb": b"{"})
+    small.run("collect", "ps1", name)
+    policy = small.root / "deadlines.toml"
+    policy.write_text(policy.read_text().replace("New_York", "Los_Angeles"))
+    assert small.standings()["bob"].days_late == 1
+    assert "0 new attempts" in small.run("collect", "ps1", name)
+    (small.root / "submitted/bob/ps1/timestamp.txt").unlink()
+    small.hand_in("bob", small.work())
+    assert small.standings()["bob"].days_late == 1
+
+
 def test_an_archive_cannot_write_outside_the_course(small, tmp_path):
     outside = [
         "../../out/ps1.ipynb",

@@ -91,6 +91,13 @@ def test_undated_work_is_on_time_only_with_evidence_or_the_instructors_word():
     assert Policy(due=DUE, undated="on time").days_late("ada", at(None)) == 0
 
 
+def test_the_instructors_time_does_not_make_an_earlier_attempt_late():
+    policy = Policy(due=DUE, submitted={"ada": DUE + timedelta(hours=5)})
+    early, late = Attempt("1", received=DUE), at(None)
+    assert [policy.days_late("ada", attempt) for attempt in (early, late)] == [0, 1]
+    assert policy.pick("ada", [early, late]) == early
+
+
 @given(st.lists(st.integers(-5000, 5000), min_size=1, unique=True))
 def test_the_default_policy_picks_the_last_attempt_on_time_if_there_is_one(minutes):
     picked = Policy(due=DUE).pick("ada", [at(DUE + timedelta(minutes=m)) for m in minutes])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import sqlite3
@@ -124,9 +125,11 @@ def test_work_that_needs_attention_is_named_and_never_exported_as_a_mark(course)
             assert f"{student}: " in course.summary
 
 
-def test_a_written_answer_beside_its_blank_awaits_a_marker(course):
+def test_a_written_answer_in_any_odd_place_awaits_a_marker(course):
     standings = course.standings()
-    assert standings["written_answer_in_a_new_cell"].status == "needs marking"
+    for student in (name for name in CASES if name.startswith("written_answer")):
+        assert standings[student].status == "needs marking"
+        assert re.search(r"My reason|answers\.pdf", course.autograded(student))
     assert (standings["untouched"].status, standings["untouched"].score) == ("final", 10)
 
 
