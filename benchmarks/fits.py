@@ -97,7 +97,7 @@ def main() -> None:
     with threadpool_limits(1):
         for name, X, y, *fits in pairs():
             ours, theirs = (1e3 * best_seconds(partial(fit, X, y)) for fit in fits)
-            row(name, f"{len(y):,}", f"{ours:,.1f}", f"{theirs:,.1f}", f"{ours / theirs:.1f}")
+            row(name, f"{len(y):,}", f"{ours:,.2f}", f"{theirs:,.2f}", f"{ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

@@ -31,6 +31,8 @@ def _commands() -> "Commands":
     root = find_root(Path.cwd())
     # Before NumPy loads, here or in a worker. Its threads only slow the small sums of grading.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # jsonschema imports this if it can, which takes a second, for a check that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
     from grader.commands import Commands
     from grader.course import Course
