@@ -21,7 +21,7 @@ from benchmarks.harness import MLCOURSE, header, row, seconds
 from grader.course import Course
 from grader.grading.judge import Judge
 from grader.release.rehearse import marks_for
-from helpers.lab import set_up_kernels
+from helpers.lab import use_this_environment
 
 ROOT = Path(__file__).parents[1]
 STACK = "import numpy, pandas, matplotlib.pyplot, statsmodels.api"
@@ -60,7 +60,7 @@ def check_milliseconds() -> dict[str, list[float]]:
 
 
 def main() -> None:
-    set_up_kernels()
+    use_this_environment()
     stack = command_seconds(sys.executable, "-c", STACK)
     header("Wait", "Seconds", "× the stack")
     waits = {f"`{STACK}`": stack}

@@ -1,6 +1,5 @@
 """The `mlcourse` command. Its work is imported only once there is some, so `--help` is quick."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from grader.root import CourseError, find_root
+from helpers.lab import open_lab, use_this_environment
 
 if TYPE_CHECKING:
     from grader.commands import Commands
@@ -29,8 +29,7 @@ Seed = Annotated[int, Option(help="The same seed gives the same class.")]
 
 def _commands() -> "Commands":
     root = find_root(Path.cwd())
-    # Before NumPy loads, here or in a worker. Its threads only slow the small sums of grading.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    use_this_environment()
     # jsonschema imports this if it can, which takes a second, for a check that no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
@@ -52,8 +51,6 @@ def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> No
 @app.command(context_settings=PASS_OPTIONS_ON)
 def lab(context: typer.Context) -> None:
     """Open JupyterLab at the start page. Other options go to JupyterLab."""
-    from helpers.lab import open_lab
-
     open_lab(find_root(Path.cwd()), context.args)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,16 +36,18 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def set_up_kernels() -> None:
+def use_this_environment() -> None:
+    """Set up this process and its children, whether or not the environment was activated."""
     # The course's sums are small, and NumPy's threads make a slider stutter.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Otherwise a `python3` kernel that the user once installed wins over this environment's.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    # nbgrader looks for `alembic` there whenever it makes a gradebook.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 def open_lab(root: Path, options: Sequence[str]) -> None:
-    set_up_kernels()
+    use_this_environment()
     # The formgrader reads nbgrader_config.py from the folder that the server starts in.
     os.chdir(root)
 

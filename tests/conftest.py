@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from helpers.lab import use_this_environment
+
+use_this_environment()
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 

@@ -17,7 +17,10 @@ pytestmark = pytest.mark.install
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
+    # As for a user who has activated nothing.
+    path = [folder for folder in os.get_exec_path() if not folder.startswith(sys.prefix)]
+    env = os.environ | {"PATH": os.pathsep.join(path)}
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
     return done.stdout
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from grader.root import CourseError
-from helpers.lab import set_up_kernels
+from helpers.lab import use_this_environment
 
 # Voila's page asks a CDN for its icons. A lecture hall with no network would wait for ever.
 OFFLINE = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
@@ -24,7 +24,7 @@ def find_lecture(root: Path, number: str) -> Path:
 
 
 def present(lecture: Path, options: Sequence[str]) -> None:
-    set_up_kernels()
+    use_this_environment()
     source = f"from grader.present.slides import show\nshow({str(lecture)!r})"
     cell = {"cell_type": "code", "id": "a", "source": source, "metadata": {}, "outputs": []}
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}

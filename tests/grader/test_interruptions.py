@@ -64,7 +64,8 @@ MOMENTS = {
 def test_a_stopped_run_leaves_nothing_behind_and_a_rerun_finishes(small, class_of, moment, how):
     process = small.start("grader", "grade", "ps1", "--jobs", 2, start_new_session=True)
     grader = psutil.Process(process.pid)
-    wait_until(lambda: MOMENTS[moment](small, grader))
+    wait_until(lambda: is_gone(grader) or MOMENTS[moment](small, grader))
+    assert not is_gone(grader), process.communicate()[0]
     family = grader.children(recursive=True)
     if how == "kill":
         process.kill()
