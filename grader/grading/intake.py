@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from grader.grading.match import is_blank, match
 from grader.grading.submission import RECEIPT, StudentCell, Submission, Unreadable, read_cells
 from grader.master import Cell, Master
+from grader.names import names_in
 from helpers.checks.graded import HINTS_FILE
 
 
@@ -93,6 +94,8 @@ def _is_this_assignment(master: Master, found: Found) -> bool:
     defined = {
         original.name
         for cell, original in zip(found.cells, found.originals, strict=True)
-        if original and original.is_answer and (cell.grade_id or original.name in cell.source)
+        if original
+        and original.is_answer
+        and original.name in (cell.grade_id, *names_in(cell.source).defines)
     }
     return 2 * len(matched & fixed) >= len(fixed) > 0 or 2 * len(defined) >= len(answers) > 0
