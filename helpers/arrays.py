@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Array", "ArrayLike", "as_data", "as_matrix", "as_pair", "as_vector"]
+__all__ = ["Array", "ArrayLike", "as_data", "as_matrix", "as_pair", "as_rows", "as_vector"]
 
 Array = NDArray[np.float64]
 
@@ -35,6 +35,17 @@ def as_matrix(values: ArrayLike, name: str = "X") -> Array:
     if matrix.ndim not in (1, 2):
         raise ValueError(f"{name} must have shape (n, d), not {matrix.shape}.")
     return matrix.reshape(len(matrix), -1)
+
+
+def as_rows(X: ArrayLike, d: int) -> Array:
+    """New examples for something that was fitted to d columns."""
+    rows = as_matrix(X)
+    if rows.shape[1] != d:
+        raise ValueError(
+            f"This was fitted to {d} columns, but X has {rows.shape[1]} columns. X must have "
+            f"shape (n, {d}), a row per example. Write a single example as one row: [[a, b, ...]]."
+        )
+    return rows
 
 
 def as_pair(a: ArrayLike, b: ArrayLike, a_name: str, b_name: str) -> tuple[Array, Array]:

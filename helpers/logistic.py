@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_pair, as_vector
+from helpers.arrays import Array, ArrayLike, as_data, as_pair, as_rows, as_vector
 from helpers.labels import as_two_classes, is_positive
 from helpers.newton import minimise_cross_entropy
 
@@ -49,9 +49,7 @@ class Logistic:
 
     def scores(self, X: ArrayLike) -> Array:
         """z = w·x + b for each row: the log-odds of the positive class."""
-        X = as_matrix(X)
-        if X.shape[1] != len(self.w):
-            raise ValueError(f"X must have shape (n, {len(self.w)}), a row per example.")
+        X = as_rows(X, len(self.w))
         return X @ self.w + self.b
 
     def probabilities(self, X: ArrayLike) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix
+from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
 
 __all__ = ["Scaler", "fit_scaler"]
 
@@ -18,12 +18,7 @@ class Scaler:
 
     def transform(self, X: ArrayLike) -> Array:
         """X in standard units, with shape (n, d). New rows use the statistics of the old."""
-        X = as_matrix(X)
-        if X.shape[1] != len(self.mean):
-            raise ValueError(
-                f"This scaler was fitted to {len(self.mean)} columns, but X has {X.shape[1]}. "
-                "Write a single example as one row: [[a, b, ...]]."
-            )
+        X = as_rows(X, len(self.mean))
         return (X - self.mean) / self.std
 
 

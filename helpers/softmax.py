@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix
+from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
 from helpers.labels import as_labelled, number_labels
 from helpers.newton import minimise_cross_entropy
 
@@ -75,12 +75,7 @@ class Softmax:
     classes: np.ndarray
 
     def scores(self, X: ArrayLike) -> Array:
-        X = as_matrix(X)
-        if X.shape[1] != len(self.W):
-            raise ValueError(
-                f"This model has {len(self.W)} features, but X has {X.shape[1]} columns. "
-                "Write a single example as one row: [[a, b, ...]]."
-            )
+        X = as_rows(X, len(self.W))
         return X @ self.W + self.b
 
     def probabilities(self, X: ArrayLike) -> Array:
