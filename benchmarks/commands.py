@@ -17,8 +17,8 @@ from benchmarks.harness import (
     seconds,
     seconds_and_peak_mb,
 )
-from grader.course import Course
-from grader.demo import simulated_week
+from grader.course.course import Course
+from grader.simulation.week import simulated_week
 
 
 def measure(size: int) -> dict[str, float]:

@@ -13,10 +13,9 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from benchmarks.harness import MLCOURSE, NBGRADER, header, row, scratch_course, seconds
-from grader.course import Course
+from grader.course.course import Course
 from grader.gradebook.standings import read_sheet
-from grader.pages.report import autograded_total
-from grader.simulate import simulate
+from grader.simulation.students import write_class
 
 CLASS, STOCK_SAMPLE = 300, 12
 # Not the seed that the demo and the tests use.
@@ -31,7 +30,7 @@ def stock_scores(root: Path, assignment: str) -> dict[str, float]:
 def measure(assignment: str) -> tuple[float, float, float]:
     """Seconds for each submission: ours, stock's, and that of two stock processes."""
     with scratch_course() as ours, scratch_course(stock=True) as stock:
-        known = simulate(Course.at(ours), assignment, CLASS, SEED)
+        known = write_class(Course.at(ours), assignment, CLASS, SEED)
         (ours / "gradebook.db").unlink()
         sample = list(known)[:STOCK_SAMPLE]
         for student in sample:
@@ -49,7 +48,7 @@ def measure(assignment: str) -> tuple[float, float, float]:
         )
 
         sheet = read_sheet(Course.at(ours), assignment)
-        if {s.student: autograded_total(sheet, s) for s in sheet.standings} != known:
+        if {s.student: sheet.autograded_total(s) for s in sheet.standings} != known:
             sys.exit(f"{assignment}: our scores are not the simulation's.")
         if stock_scores(stock, assignment) != {student: known[student] for student in sample}:
             sys.exit(f"{assignment}: stock's scores are not ours.")

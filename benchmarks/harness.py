@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from grader.bundled import init
+from grader.publish.bundled import init
 
 MLCOURSE = [sys.executable, "-m", "grader"]
 NBGRADER = [sys.executable, "-m", "nbgrader"]

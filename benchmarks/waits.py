@@ -18,9 +18,9 @@ import nbformat
 from nbclient import NotebookClient
 
 from benchmarks.harness import MLCOURSE, header, row, seconds
-from grader.course import Course
+from grader.course.course import Course
 from grader.grading.judge import Judge
-from grader.release.rehearse import marks_for
+from grader.grading.symptoms import marks_for
 from helpers.lab import use_this_environment
 
 ROOT = Path(__file__).parents[1]

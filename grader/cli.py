@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from grader.root import CourseError, find_root
+from grader.course.root import find_root
+from grader.model.errors import CourseError
 from helpers.lab import open_lab, use_this_environment
 
 if TYPE_CHECKING:
-    from grader.commands import Commands
+    from grader.course.course import Course
 
 app = typer.Typer(
     help="Teach and grade the course in the current folder.",
@@ -27,22 +28,23 @@ Students = Annotated[int, Option(min=1, help="The size of the class.")]
 Seed = Annotated[int, Option(help="The same seed gives the same class.")]
 
 
-def _commands() -> "Commands":
+def _course() -> "Course":
     root = find_root(Path.cwd())
     use_this_environment()
-    # jsonschema imports this if it can, which takes a second, for a check that no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
-    from grader.commands import Commands
-    from grader.course import Course
+    from grader.commands.terminal import say
+    from grader.course.course import Course
 
-    return Commands(Course.at(root))
+    course = Course.at(root)
+    if course.is_busy():
+        say("Another command is working on this course. Waiting for it to finish.")
+    return course
 
 
 @app.command()
 def init(folder: Annotated[Path, Argument(help="A new or empty folder.")]) -> None:
     """Make a fresh copy of the course."""
-    from grader import bundled
+    from grader.publish import bundled
 
     bundled.init(folder)
     print(f"Made a course in {folder}. In it, run `mlcourse lab` or `mlcourse demo`.")
@@ -59,9 +61,9 @@ def present(
     context: typer.Context, lecture: Annotated[str, Argument(help="Its number, such as 04.")]
 ) -> None:
     """Show a lecture's demos full screen. Other options go to Voila."""
-    from grader.present import serve
+    from grader.publish.present import find_lecture, serve
 
-    serve.present(serve.find_lecture(find_root(Path.cwd()), lecture), context.args)
+    serve(find_lecture(find_root(Path.cwd()), lecture), context.args)
 
 
 @app.command()
@@ -72,13 +74,17 @@ def demo(
     to: Annotated[Path, Option(help="The scratch folder.")] = Path("demo-course"),
 ) -> None:
     """Show an instructor's week on a simulated class."""
-    _commands().demo(assignment, students, seed, to)
+    from grader.commands import simulated
+
+    simulated.demo(_course(), assignment, students, seed, to)
 
 
 @app.command()
 def release(assignments: Assignments = None) -> None:
     """Verify the masters, then generate release/."""
-    _commands().release(assignments or [])
+    from grader.commands import sets
+
+    sets.release(_course(), assignments or [])
 
 
 @app.command()
@@ -87,13 +93,17 @@ def handout(
     to: Annotated[Path, Option(help="The zip to write.")] = Path("handout.zip"),
 ) -> None:
     """Zip the lectures and these problem sets for students."""
-    _commands().handout(assignments or [], to)
+    from grader.commands import sets
+
+    sets.handout(_course(), assignments or [], to)
 
 
 @app.command()
 def simulate(assignment: Assignment, students: Students = 30, seed: Seed = 0) -> None:
     """Write a simulated class to submitted/."""
-    _commands().simulate(assignment, students, seed)
+    from grader.commands import simulated
+
+    simulated.simulate(_course(), assignment, students, seed)
 
 
 @app.command()
@@ -105,7 +115,9 @@ def collect(
     roster: Annotated[Path | None, Option(help="The class list. By default, roster.csv.")] = None,
 ) -> None:
     """Take in an LMS download, a folder or the exchange."""
-    _commands().collect(assignment, source, roster)
+    from grader.commands import lms
+
+    lms.collect(_course(), assignment, source, roster)
 
 
 @app.command()
@@ -120,7 +132,10 @@ def grade(
     ] = False,
 ) -> None:
     """Autograde whatever is new or has changed."""
-    _commands().grade(
+    from grader.commands import marks
+
+    marks.grade(
+        _course(),
         assignment,
         only=student,
         force=force,
@@ -133,13 +148,17 @@ def grade(
 @app.command()
 def feedback(assignment: Assignment) -> None:
     """Write a page for each student under feedback/."""
-    _commands().feedback(assignment)
+    from grader.commands import pages
+
+    pages.feedback(_course(), assignment)
 
 
 @app.command()
 def report(assignment: Assignment) -> None:
     """Write a page for the instructor under reports/."""
-    _commands().report(assignment)
+    from grader.commands import pages
+
+    pages.report(_course(), assignment)
 
 
 @app.command()
@@ -152,16 +171,20 @@ def export(
     column: Annotated[str | None, Option(help="The title of its column to fill.")] = None,
 ) -> None:
     """Write grades as CSV, or into the LMS's own export."""
-    _commands().export(assignments or [], to, lms_template, column)
+    from grader.commands import lms
+
+    lms.export(_course(), assignments or [], to, lms_template, column)
 
 
 def main() -> None:
+    # jsonschema imports this if it can, which takes a second, for a check that no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # A console that cannot show a student's name must not stop a command.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="mlcourse")
     except (CourseError, OSError) as error:
-        from grader.terminal import say
+        from grader.commands.terminal import say
 
         say(str(error), "red", error=True)
         sys.exit(1)

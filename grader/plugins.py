@@ -6,27 +6,28 @@ from typing import Any
 
 import nbformat
 from nbconvert.exporters import Exporter
-from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, default
 
-from grader.course import Course
-from grader.export.table import grade_table
+from grader.course.course import Course
+from grader.files.saving import save_file
+from grader.files.submitted import read_submission
 from grader.gradebook.attempts import Attempts
+from grader.gradebook.book import open_gradebook
 from grader.gradebook.register import register
 from grader.gradebook.standings import read_sheet
 from grader.gradebook.write import Writer
 from grader.grading.intake import find_notebook
 from grader.grading.rebuild import rebuild
 from grader.grading.run import run_and_judge
-from grader.grading.submission import Submission, read_submission
+from grader.grading.symptoms import find_symptoms, with_symptoms
 from grader.grading.worker import judge_for
-from grader.master import Master
+from grader.lms.table import grade_table
+from grader.model.master import Master
+from grader.model.submission import Submission
 from grader.pages.feedback import FeedbackWriter
-from grader.release.rehearse import find_symptoms
 from grader.release.verify import verify
-from grader.saving import save_file
 from helpers.checks.graded import HINTS_FILE, symptoms_as_json
 
 Step = tuple[Any, dict[str, Any]]
@@ -75,7 +76,7 @@ class VerifyMaster(_Stage):
 
 class RecordMaster(_Stage):
     def run(self, master: Master, nb: Any, resources: dict[str, Any]) -> Any:
-        with self.course.gradebook() as book:
+        with open_gradebook(self.course) as book:
             register(book, master)
         return nb
 
@@ -94,7 +95,10 @@ class RunAndJudge(_Stage):
     ).tag(config=True)
 
     def run(self, master: Master, nb: Any, resources: dict[str, Any]) -> Any:
-        notebook, master = json.loads(json.dumps(nb)), self.course.with_symptoms(master)
+        notebook, master = (
+            json.loads(json.dumps(nb)),
+            with_symptoms(master, self.course.variants(master)),
+        )
         files, isolation = self.submission(master).work, self.course.isolation(not self.unconfined)
         resources["result"] = run_and_judge(master, judge_for(master), notebook, files, isolation)
         return nbformat.from_dict(notebook)
@@ -102,14 +106,14 @@ class RunAndJudge(_Stage):
 
 class SaveMarks(_Stage):
     def run(self, master: Master, nb: Any, resources: dict[str, Any]) -> Any:
-        with self.course.gradebook() as book:
+        with open_gradebook(self.course) as book:
             attempts = Attempts(self.course, book, master.assignment)
             attempt = attempts.in_place(self.student)[1]
             if not attempt.number:
                 attempts.record(self.student, attempt)
             digest = nb.metadata.mlcourse.digest
-            Writer(book, master).save(self.student, digest, attempt.time, resources["result"])
-            book.db.commit()
+            Writer(book, master).save(self.student, digest, attempt.handed_in, resources["result"])
+            book.commit()
         return nb
 
 
@@ -127,7 +131,7 @@ class FeedbackPage(Exporter):
 
 
 class GradeTable(ExportPlugin):
-    def export(self, gradebook: Gradebook) -> None:
+    def export(self, gradebook: object) -> None:
         course = _course(self)
         names = [str(name) for name in self.assignment] or course.assignments()
         sheets = [read_sheet(course, name) for name in names]

@@ -10,11 +10,11 @@ import nbformat
 import pytest
 
 import helpers
-from grader.course import Course
+from grader.course.course import Course
 from grader.grading.intake import find_notebook
 from grader.grading.judge import Judge
-from grader.grading.submission import Submission
-from grader.release.verify import student_notebook
+from grader.model.master import student_notebook
+from grader.model.submission import Submission
 from helpers.checks.graded import symptoms_from_json
 from helpers.demos import catalogue
 from tests.grader.small_course import SmallCourse

@@ -1,12 +1,19 @@
-"""Links lead somewhere, notebooks are committed clean, and imports run one way."""
+"""Links lead somewhere, notebooks are committed clean, and what is imported is declared."""
 
 import ast
 import json
 import re
+import sys
+import tomllib
+from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from grader.publish.handout import STUDENTS_PROJECT
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = [p for top in ("course", "source") for p in sorted(ROOT.glob(f"{top}/**/[!.]*.ipynb"))]
@@ -44,17 +51,31 @@ def test_a_notebook_is_committed_without_outputs(path):
     assert not any(cell.get("outputs") for cell in json.loads(path.read_bytes())["cells"])
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def imported_by(package):
+    """The distributions that a package's code imports."""
+    modules = set()
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                modules |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                modules.add(node.module.partition(".")[0])
+    owners = metadata.packages_distributions()
+    outside = modules - sys.stdlib_module_names - {"grader", "helpers"}
+    return {canonicalize_name(owners[module][0]) for module in outside}
 
 
-def test_imports_run_one_way():
-    for path in (ROOT / "helpers").rglob("*.py"):
-        banned = ("grader", "nbgrader")
-        if not {"demos", "practice"} & set(path.relative_to(ROOT).parts):
-            banned += ("matplotlib", "ipywidgets", "helpers.demos", "helpers.practice")
-        assert not [name for name in imports(path) if name.startswith(banned)], path
+def names(requirements):
+    return {canonicalize_name(Requirement(each).name) for each in requirements}
+
+
+def test_whatever_is_imported_is_declared_and_the_two_lists_agree():
+    ours, students = (
+        tomllib.loads(path.read_text(encoding="utf-8"))["project"]
+        for path in (ROOT / "pyproject.toml", STUDENTS_PROJECT)
+    )
+    needs = ours["dependencies"] + ours["optional-dependencies"]["cluster"]
+    assert imported_by("grader") - names(needs) == set()
+    assert imported_by("helpers") - names(students["dependencies"]) == set()
+    assert set(students["dependencies"]) < set(ours["dependencies"])
+    assert students["version"] == ours["version"]

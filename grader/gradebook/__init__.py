@@ -1,1 +1,1 @@
-"""nbgrader's gradebook, with a few tables of our own beside its own."""
+"""The only code that touches the database: nbgrader's tables, and ours beside them."""

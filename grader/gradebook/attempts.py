@@ -7,13 +7,15 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from grader import times
-from grader.course import Course
-from grader.deadlines import Attempt, read_policy
+from grader.course.course import Course
+from grader.course.deadlines import read_policy
+from grader.files.saving import save_folder
+from grader.files.submitted import read_submission
 from grader.gradebook.tables import attempts
-from grader.grading.submission import TIMESTAMP, Submission, read_submission
-from grader.root import CourseError
-from grader.saving import save_folder
+from grader.model import times
+from grader.model.attempt import Attempt
+from grader.model.errors import CourseError
+from grader.model.submission import TIMESTAMP, Submission
 
 
 class Attempts:
@@ -25,10 +27,12 @@ class Attempts:
         self.of: dict[str, list[Attempt]] = defaultdict(list)
         query = attempts.select().filter_by(assignment=assignment).order_by(attempts.c.number)
         for row in book.db.execute(query).mappings():
-            attempt = Attempt(**{field.name: row[field.name] for field in fields(Attempt)})
-            if attempt.clock:
-                time = times.instant(attempt.clock, self.policy.zone, row["student"])
-                attempt = replace(attempt, time=time)
+            attempt = Attempt(
+                **{field.name: row[attempts.c[field.name]] for field in fields(Attempt)}
+            )
+            if attempt.handed_in_text:
+                time = times.instant(attempt.handed_in_text, self.policy.zone, row["student"])
+                attempt = replace(attempt, handed_in=time)
             self.of[row["student"]].append(attempt)
 
     def _store(self, student: str, attempt: Attempt) -> Path:
@@ -56,21 +60,21 @@ class Attempts:
         """What lies in submitted/ now. Work not seen before is an attempt with number 0."""
         submission = read_submission(self._folder(student))
         digest, time = submission.digest, None
-        if stamp := submission.files.get(TIMESTAMP, b"").decode(errors="replace").strip():
+        if text := submission.files.get(TIMESTAMP, b"").decode(errors="replace").strip():
             try:
-                time = times.instant(stamp[:100], UTC, TIMESTAMP)
+                time = times.instant(text[:100], UTC, TIMESTAMP)
             except CourseError:
-                # One bad stamp must not stop a class. The work counts as undated.
+                # One bad file must not stop a class. The work counts as undated.
                 time = None
-        same = [a for a in self.of[student] if (a.digest, a.stamp) == (digest, time)]
+        same = [a for a in self.of[student] if (a.digest, a.timestamp_txt) == (digest, time)]
         if same:
             return submission, self.policy.pick(student, [a for a in same if a.kept] or same)
-        new = Attempt(digest, times.now(), time, stamp=time)
+        new = Attempt(digest, times.now(), time, timestamp_txt=time)
         if kept := [attempt for attempt in self.of[student] if attempt.kept]:
             repaired = self.policy.pick(student, kept)
             # The instructor's repair of an attempt is as late, or as punctual, as that was.
-            if time in (None, repaired.stamp):
-                new = replace(repaired, digest=digest, stamp=time, kept=False, number=0)
+            if time in (None, repaired.timestamp_txt):
+                new = replace(repaired, digest=digest, timestamp_txt=time, kept=False, number=0)
         return submission, new
 
     def counting(self, student: str, placed: Attempt) -> Attempt:
@@ -107,5 +111,5 @@ class Attempts:
                 self.record(student, placed, submission)
 
 
-def as_stamp(time: datetime) -> bytes:
+def timestamp_txt_for(time: datetime) -> bytes:
     return f"{time.isoformat(' ')} UTC".encode()

@@ -9,7 +9,7 @@ from nbgrader import api
 from nbgrader.utils import compute_checksum
 
 from grader.gradebook.tables import shelved
-from grader.master import Cell, Master
+from grader.model.master import Cell, Master
 
 MANUAL = {api.Grade: ["manual_score", "extra_credit"], api.Comment: ["manual_comment"]}
 # Each of nbgrader's kinds of cell, our roles of that kind, and what a submission has for it.

@@ -1,105 +1,39 @@
-"""Where each student stands on an assignment. Export, feedback and the report all read this."""
+"""Read each student's standing from the gradebook, the attempts and the late policy."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sql
 from nbgrader import api
 
-from grader.course import Course
-from grader.deadlines import FILE, Attempt, Policy
+from grader.course.course import Course
+from grader.course.deadlines import FILE
 from grader.gradebook.attempts import Attempts
-from grader.gradebook.tables import results
-from grader.gradebook.write import ASSIGNMENTS, COMMENTS, GRADES, NOTEBOOKS, STUDENTS
-from grader.master import Exercise, Master
-from grader.root import CourseError
-
-Status = Literal[
-    "final",
-    "needs marking",
-    "needs attention",
-    "hand-in time unknown",
-    "resubmitted",
-    "master changed",
-    "not graded",
-    "missing",
-]
-# With these, the gradebook's marks are not marks of the work that counts now.
-OUT_OF_DATE = ("resubmitted", "master changed", "not graded", "missing")
-CELLS = api.BaseCell.__table__
-
-
-@dataclass(frozen=True, slots=True)
-class CellMark:
-    score: float | None = None
-    awaits_marker: bool = True
-    by_hand: bool = False
-    message: str = ""
-    mistake: str = ""
-
-
-@dataclass
-class Standing:
-    student: str
-    first_name: str
-    last_name: str
-    email: str
-    status: Status = "missing"
-    problem: str = ""
-    notes: list[str] = field(default_factory=list)
-    attempt: Attempt | None = None
-    # "Canvas:101": one for each way in which their work has come in.
-    lms_keys: list[str] = field(default_factory=list)
-    days_late: int | None = 0
-    # Both by (notebook, cell).
-    marks: dict[tuple[str, str], CellMark] = field(default_factory=dict)
-    comments: dict[tuple[str, str], str] = field(default_factory=dict)
-    # After any late penalty, and only when the status is final.
-    score: float | None = None
-
-    @property
-    def name(self) -> str:
-        return f"{self.first_name} {self.last_name}".strip() or self.student
-
-    @property
-    def earned(self) -> float:
-        return sum(mark.score or 0 for mark in self.marks.values())
-
-    def marks_on(self, master: Master, exercise: Exercise) -> list[CellMark]:
-        return [self.marks.get((master.name, cell.name), CellMark()) for cell in exercise.marked]
-
-    def score_on(self, master: Master, exercise: Exercise) -> float | None:
-        marks = self.marks_on(master, exercise)
-        if any(mark.awaits_marker for mark in marks):
-            return None
-        return sum(mark.score or 0 for mark in marks)
-
-
-@dataclass(frozen=True)
-class Sheet:
-    assignment: str
-    masters: list[Master]
-    policy: Policy
-    standings: list[Standing]
-
-    @property
-    def exercises(self) -> list[tuple[Master, Exercise]]:
-        return [(master, exercise) for master in self.masters for exercise in master.exercises]
-
-    @property
-    def points(self) -> float:
-        return sum(exercise.points for _, exercise in self.exercises)
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.people import enrolled
+from grader.gradebook.tables import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    results,
+)
+from grader.model.errors import CourseError
+from grader.model.master import Master
+from grader.model.policy import Policy
+from grader.model.standing import CellMark, Sheet, Standing
+from grader.model.status import Status
 
 
 def read_sheet(course: Course, assignment: str, only: str | None = None) -> Sheet:
     """Everyone whom the course knows of, or `only` one student."""
     masters = course.graded_masters(assignment)
-    with course.gradebook() as book:
+    with open_gradebook(course) as book:
         attempts = Attempts(course, book, assignment)
         standings = {
-            row.id: Standing(row.id, row.first_name or "", row.last_name or "", row.email or "")
-            for row in book.db.execute(STUDENTS.select())
+            person.id: Standing(person.id, person.first_name, person.last_name, person.email)
+            for person in enrolled(book).values()
         }
         handed_in = course.students(assignment)
         standings |= {s: Standing(s, "", "", "") for s in handed_in if s not in standings}
@@ -117,7 +51,7 @@ def read_sheet(course: Course, assignment: str, only: str | None = None) -> Shee
             others = {a.digest for a in attempts.of[student] if a.kept} - {standing.attempt.digest}
             if others and standing.attempt.kept:
                 count = len(others) + 1
-                standing.notes.append(f'Of {count} attempts, the "{policy.attempt}" one counts.')
+                standing.notes.append(f'Of {count} attempts, the "{policy.counts}" one counts.')
 
     strangers = sorted({*policy.extensions, *policy.submitted} - known)
     if strangers and any(standing.days_late != 0 for standing in standings.values()):
@@ -166,19 +100,19 @@ def _read_marks(
 def _decide(standing: Standing, masters: list[Master], rows: list[Any], policy: Policy) -> None:
     assert standing.attempt
     if any(row is None for row in rows):
-        standing.status = "not graded"
+        standing.status = Status.NOT_GRADED
     elif any(row.submission_digest != standing.attempt.digest for row in rows):
-        standing.status = "resubmitted"
+        standing.status = Status.RESUBMITTED
     elif any(row.master_digest != master.digest for row, master in zip(rows, masters, strict=True)):
-        standing.status = "master changed"
+        standing.status = Status.MASTER_CHANGED
     else:
         standing.notes = [note for row in rows for note in row.notes]
         standing.problem = " ".join(dict.fromkeys(row.problem for row in rows if row.problem))
         if any(mark.awaits_marker for mark in standing.marks.values()):
-            standing.status = "needs attention" if standing.problem else "needs marking"
+            standing.status = Status.NEEDS_ATTENTION if standing.problem else Status.NEEDS_MARKING
         else:
             standing.score = policy.after_penalty(standing.earned, standing.days_late)
-            standing.status = "hand-in time unknown" if standing.score is None else "final"
+            standing.status = Status.TIME_UNKNOWN if standing.score is None else Status.FINAL
         return
     standing.marks.clear()
     standing.comments.clear()

@@ -1,5 +1,6 @@
 """The one writer of marks. The caller commits, so a batch goes in whole or not."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -8,12 +9,10 @@ from nbgrader import api
 from nbgrader.api import new_uuid
 
 from grader.gradebook.register import register
-from grader.gradebook.tables import results
-from grader.grading.run import Result
-from grader.master import Cell, Master
-
-STUDENTS, GRADES, COMMENTS = api.Student.__table__, api.Grade.__table__, api.Comment.__table__
-ASSIGNMENTS, NOTEBOOKS = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+from grader.gradebook.tables import ASSIGNMENTS, COMMENTS, GRADES, NOTEBOOKS, STUDENTS, results
+from grader.model.master import Cell, Master
+from grader.model.result import Result
+from grader.model.status import Status
 
 
 class Writer:
@@ -29,10 +28,13 @@ class Writer:
         """For each student graded against this very master, the digest of what was graded."""
         return dict(self._current(results.c.submission_digest))
 
-    def statuses(self) -> list[tuple[str, str, str]]:
+    def statuses(self) -> list[tuple[str, Status, str]]:
         """Each such student, their status, and the reason for it."""
         rows = self._current(results.c.status, results.c.problem, results.c.notes)
-        return [(who, status, problem or " ".join(notes)) for who, status, problem, notes in rows]
+        return [
+            (who, Status(status), problem or " ".join(notes))
+            for who, status, problem, notes in rows
+        ]
 
     def _current(self, *columns: Any) -> list[Any]:
         query = (
@@ -45,13 +47,13 @@ class Writer:
         return list(self._db.execute(query))
 
     def save(
-        self, student: str, digest: str, time: datetime | None, result: Result
+        self, student: str, digest: str, handed_in: datetime | None, result: Result
     ) -> tuple[float | None, float]:
         """Returns the autograded total before, if there was one, and now."""
         self._row(STUDENTS, id=student)
-        handed_in = self._row(ASSIGNMENTS, assignment_id=self._assignment_id, student_id=student)
-        self._update(ASSIGNMENTS, [{"key": handed_in, "timestamp": time}])
-        key = self._row(NOTEBOOKS, notebook_id=self._notebook_id, assignment_id=handed_in)
+        submission = self._row(ASSIGNMENTS, assignment_id=self._assignment_id, student_id=student)
+        self._update(ASSIGNMENTS, [{"key": submission, "timestamp": handed_in}])
+        key = self._row(NOTEBOOKS, notebook_id=self._notebook_id, assignment_id=submission)
         stored = sql.select(results.c.answers, results.c.total, results.c.submission_digest).where(
             results.c.id == key
         )
@@ -90,7 +92,7 @@ class Writer:
                 "id": key,
                 "submission_digest": digest,
                 "master_digest": self._master.digest,
-                "status": "graded with notes" if notes and not result.problem else result.status,
+                "status": replace(result, notes=notes).status,
                 "problem": result.problem,
                 "notes": notes,
                 "diagnoses": {n: [m.message, m.mistake] for n, m in result.marks.items()},
@@ -131,3 +133,13 @@ def _auto_score(cell: Cell, result: Result) -> float | None:
     if cell.role == "test":
         return result.marks[cell.name].score if cell.name in result.marks else None
     return 0 if result.answers.get(cell.name) == "" else None
+
+
+def give_manual_mark(
+    book: api.Gradebook, master: Master, student: str, cell: str, score: float, comment: str
+) -> None:
+    """What a marker does at the formgrader."""
+    place = (cell, master.name, master.assignment, student)
+    grade = book.find_grade(*place)
+    grade.manual_score, grade.needs_manual_grade = score, False
+    book.find_comment(*place).manual_comment = comment

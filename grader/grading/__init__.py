@@ -1,1 +1,1 @@
-"""From a submission to its marks: intake, rebuild, run and judge, gradebook."""
+"""From one submission to its marks: intake, rebuild, run and judge."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import nh3
 
-from grader.grading.submission import joined
+from grader.model.submission import joined
 
 PICTURES = ("image/png", "image/jpeg")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from grader.cells.names import names_in
 from grader.grading.match import is_blank, match
-from grader.grading.submission import RECEIPT, StudentCell, Submission, Unreadable, read_cells
-from grader.master import Cell, Master
-from grader.names import names_in
+from grader.model.master import Cell, Master
+from grader.model.submission import RECEIPT, StudentCell, Submission, Unreadable, read_cells
 from helpers.checks.graded import HINTS_FILE
 
 

@@ -1,38 +1,21 @@
 """Run a master's test cells in this, the trusted, process."""
 
-import ast
-import io
 import tempfile
-import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import chdir, contextmanager
 from pathlib import Path
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
-from grader.master import Cell, Master
-from grader.names import names_in
-from grader.root import CourseError
-from grader.saving import save_folder
-from helpers.checks.attempt import Unusable
+from grader.cells.execute import execute
+from grader.cells.names import names_in
+from grader.files.saving import save_folder
+from grader.model.errors import CourseError
+from grader.model.master import Cell, Master
+from grader.model.result import Mark
+from helpers.checks.call import Unusable
 from helpers.checks.graded import CheckFailed, known_symptoms
-
-
-@dataclass(frozen=True)
-class Mark:
-    """One test cell's result. The message is for the student, so it quotes no hidden test."""
-
-    score: float
-    message: str = ""
-    mistake: str = ""
-
-    @classmethod
-    def for_score(cls, score: float, points: float) -> "Mark":
-        return cls(score, "" if score == points else "✗ Not every test passed.")
 
 
 class Missing(Exception):
@@ -51,36 +34,6 @@ def score_of(last_value: Any, points: float) -> float:
     if isinstance(last_value, int | float):
         return float(min(last_value, points)) if 0 < last_value < np.inf else 0
     return points
-
-
-@lru_cache(maxsize=1024)
-def _compiled(source: str) -> tuple[CodeType, CodeType]:
-    """A cell's statements, and its last expression."""
-    tree = ast.parse(source, "<cell>")
-    last: ast.expr = ast.Constant(None)
-    if tree.body and isinstance(statement := tree.body[-1], ast.Expr):
-        last = statement.value
-        tree.body.pop()
-    value = compile(ast.fix_missing_locations(ast.Expression(last)), "<cell>", "eval")
-    return compile(tree, "<cell>", "exec"), value
-
-
-def execute(source: str, namespace: dict[str, Any]) -> Any:
-    """Run the course's own code in silence, and return its last expression."""
-    statements, last = _compiled(source)
-    with _silence():
-        exec(statements, namespace)
-        return eval(last, namespace)
-
-
-@contextmanager
-def _silence() -> Iterator[None]:
-    with (
-        redirect_stdout(io.StringIO()),
-        redirect_stderr(io.StringIO()),
-        warnings.catch_warnings(action="ignore"),
-    ):
-        yield
 
 
 @contextmanager

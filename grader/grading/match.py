@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from grader.grading.submission import StudentCell
-from grader.master import Cell, Master
-from grader.names import names_in
+from grader.cells.names import names_in
+from grader.model.master import Cell, Master
+from grader.model.submission import StudentCell
 
 
 def is_blank(cell: StudentCell, answer: Cell) -> bool:

@@ -4,12 +4,12 @@ import hashlib
 from collections import defaultdict
 from typing import Any
 
-from grader.grading.harmless import harmless_markdown, pictures_in
+from grader.cells.names import names_in
 from grader.grading.intake import Found
 from grader.grading.match import is_blank
-from grader.grading.submission import StudentCell
-from grader.master import Cell, Master
-from grader.names import names_in
+from grader.grading.shown import notebook_cells
+from grader.model.master import Cell, Master
+from grader.model.submission import StudentCell
 
 Notebook = dict[str, Any]
 # A master cell, a student's cell, or a student's answer in a master's answer cell.
@@ -22,7 +22,7 @@ def rebuild(master: Master, found: Found) -> Notebook:
     slots = _in_students_order(master, found, notes)
     _restore_missing(master, slots, notes if found.name else [])
     _move_tests_after_answers(master, slots)
-    cells = [cell for slot in slots for cell in _notebook_cells(*slot)]
+    cells = [cell for slot in slots for cell in notebook_cells(*slot)]
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
     about = {
@@ -150,35 +150,3 @@ def _fingerprints(slots: list[Slot]) -> dict[str, str]:
             blank = len(run) < 2 and (cell is None or is_blank(cell, original))
             found[original.name] = "" if blank else hashlib.sha256(repr(run).encode()).hexdigest()
     return found
-
-
-def _notebook_cells(original: Cell | None, cell: StudentCell | None) -> list[dict[str, Any]]:
-    built: dict[str, Any]
-    if cell:
-        cell_type = original.cell_type if original else cell.cell_type
-        source = cell.source if cell_type == "code" else harmless_markdown(cell.source)
-        attachments = {name: pictures_in(bundle) for name, bundle in cell.attachments.items()}
-    else:
-        assert original
-        cell_type, attachments = original.cell_type, dict(original.attachments)
-        source = original.released if original.is_answer else original.source
-        if original.role == "answer":
-            # The blank's stub could overwrite a function that the student wrote elsewhere.
-            source = "# This answer was missing from the submission."
-    metadata = dict(original.metadata) if original else {}
-    metadata["mlcourse"] = {"original": original.name if original else "", "students": bool(cell)}
-    built = {"cell_type": cell_type, "source": source, "metadata": metadata}
-    if cell_type == "code":
-        built |= {"outputs": [], "execution_count": None}
-    elif attachments:
-        built["attachments"] = attachments
-    if original and original.role == "written" and original.cell_type == "markdown":
-        return [built, for_the_marker(f"**Model answer.** {original.source}")]
-    return [built]
-
-
-def for_the_marker(text: str) -> dict[str, Any]:
-    """A cell that the formgrader shows, and that feedback leaves out."""
-    source = "\n".join(f"> {line}" for line in text.splitlines() if not line.startswith("### "))
-    about = {"original": "", "students": False}
-    return {"cell_type": "markdown", "source": source, "metadata": {"mlcourse": about}}

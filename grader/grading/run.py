@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from typing import Any
 
+from grader.cells.names import names_in
 from grader.grading.harmless import OutputBudget, failure, harmless_markdown, printed
-from grader.grading.judge import Judge, Mark, Missing, score_of
-from grader.grading.rebuild import Notebook, for_the_marker
-from grader.grading.submission import joined
-from grader.master import Cell, Master
-from grader.names import names_in
+from grader.grading.judge import Judge, Missing, score_of
+from grader.grading.rebuild import Notebook
+from grader.grading.shown import for_the_marker
+from grader.model.master import Cell, Master
+from grader.model.result import Mark, Result
+from grader.model.submission import joined
 from grader.sandbox.launch import Isolation
 from grader.sandbox.session import Fault, OutOfTime, Session
-from helpers.checks.attempt import Unusable
+from helpers.checks.call import Unusable
 from helpers.checks.plain import decode
 
 # The zygote imports these the first time that a notebook mentions their package.
@@ -23,25 +24,6 @@ SLOW_IMPORTS = {
     "sklearn": [f"sklearn.{part}" for part in ("datasets", "linear_model", "metrics", "svm")],
     "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
 }
-
-
-@dataclass(frozen=True)
-class Result:
-    """All that the gradebook keeps of one notebook. A test with no mark here has no score."""
-
-    marks: Mapping[str, Mark]
-    notes: list[str]
-    problem: str
-    # A hash of each answer, or "" for one left blank.
-    answers: Mapping[str, str]
-    # If so, a written question that looks blank may have been answered elsewhere.
-    has_prose: bool
-
-    @property
-    def status(self) -> str:
-        if self.problem:
-            return "needs attention"
-        return "graded with notes" if self.notes else "graded"
 
 
 def run_and_judge(

@@ -11,10 +11,11 @@ from functools import lru_cache
 from grader.grading.intake import Found, find_notebook
 from grader.grading.judge import Judge
 from grader.grading.rebuild import rebuild
-from grader.grading.run import Result, run_and_judge
-from grader.grading.submission import Submission
-from grader.master import Master
-from grader.root import CourseError
+from grader.grading.run import run_and_judge
+from grader.model.errors import CourseError
+from grader.model.master import Master
+from grader.model.result import Result
+from grader.model.submission import Submission
 from grader.sandbox.launch import Isolation
 
 # A process has one zygote and one stdout, however many threads a cluster gives it.

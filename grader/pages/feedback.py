@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.course import Course
-from grader.gradebook.standings import OUT_OF_DATE, CellMark, Sheet, Standing
-from grader.grading.submission import SECRET, TIMESTAMP, joined
-from grader.master import Exercise, Master
+from grader.course.course import Course
+from grader.files.saving import save_file
+from grader.model.master import Exercise, Master
+from grader.model.standing import CellMark, Sheet, Standing
+from grader.model.status import OUT_OF_DATE
+from grader.model.submission import SECRET, TIMESTAMP, joined
 from grader.pages.render import pictures, templates, title_of
-from grader.saving import save_file
 
 _REREAD = re.compile(r"^\*Reread: (.+)\*\s*$", re.MULTILINE)
 

@@ -14,8 +14,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from grader.files.spreadsheets import number
 from grader.grading.harmless import pictures_in
-from grader.spreadsheets import number
+from grader.model.status import Status
+from helpers.checks.practice import with_code
 
 _MATHML = """
     math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover
@@ -68,11 +70,6 @@ def code(source: str) -> Markup:
     return Markup(highlight(source, _lexer, _formatter))
 
 
-def with_code(text: str) -> Markup:
-    """Plain text in which only `backticks` mean anything."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
-
-
 def pictures(bundles: list[Mapping[str, Any]]) -> list[str]:
     found = [next(iter(pictures_in(bundle).items()), None) for bundle in bundles]
     return [f"data:{kind};base64,{data}" for kind, data in filter(None, found)]
@@ -92,4 +89,6 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"markdown": markdown, "code": code, "with_code": with_code, "number": number}
+templates.filters |= {"markdown": markdown, "code": code, "number": number}
+templates.filters["with_code"] = lambda text: Markup(with_code(text))
+templates.globals["Status"] = Status

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.course import Course
-from grader.gradebook.standings import OUT_OF_DATE, Sheet, Standing
-from grader.master import Exercise, Master
-from grader.mistakes import Variant
+from grader.course.course import Course
+from grader.files.saving import save_file
+from grader.model.master import Exercise, Master
+from grader.model.standing import Sheet, Standing
+from grader.model.status import OUT_OF_DATE, Status
+from grader.model.variant import Variant
 from grader.pages.render import templates, title_of
-from grader.saving import save_file
 
 BINS = 10
 
@@ -32,11 +33,6 @@ class MistakeRow:
     title: str
     variant: Variant
     students: int
-
-
-def autograded_total(sheet: Sheet, standing: Standing) -> float:
-    scores = (standing.score_on(m, exercise) for m, exercise in sheet.exercises if exercise.tests)
-    return sum(score or 0 for score in scores)
 
 
 def exercise_row(
@@ -73,8 +69,8 @@ def mistake_rows(course: Course, sheet: Sheet, graded: list[Standing]) -> list[M
 
 
 def write_report(course: Course, sheet: Sheet) -> Path:
-    graded = [s for s in sheet.standings if s.status not in (*OUT_OF_DATE, "needs attention")]
-    totals = [autograded_total(sheet, standing) for standing in graded]
+    graded = [s for s in sheet.standings if s.status not in (*OUT_OF_DATE, Status.NEEDS_ATTENTION)]
+    totals = [sheet.autograded_total(standing) for standing in graded]
     finals = [standing.score for standing in graded if standing.score is not None]
     is_final = len(finals) == len(graded)
     scores = finals if is_final else totals
@@ -91,7 +87,9 @@ def write_report(course: Course, sheet: Sheet) -> Path:
         edges=edges.tolist(),
         exercises=[exercise_row(m, exercise, graded, totals) for m, exercise in sheet.exercises],
         mistakes=mistake_rows(course, sheet, graded),
-        attention=[s for s in sheet.standings if s.status not in ("final", "needs marking")],
+        attention=[
+            s for s in sheet.standings if s.status not in (Status.FINAL, Status.NEEDS_MARKING)
+        ],
         noted=[s for s in graded if s.notes or s.days_late],
     )
     path = course.root / "reports" / f"{sheet.assignment}.html"

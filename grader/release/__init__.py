@@ -1,1 +1,1 @@
-"""From a master to its student version: read, rehearse, look for leaks, generate."""
+"""From a master to its student version: rehearse, look for leaks, generate."""

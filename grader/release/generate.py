@@ -10,16 +10,17 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import capture_log, compute_checksum, is_solution
 
-from grader.course import Course
-from grader.grading.submission import is_clutter
+from grader.course.course import Course
+from grader.files.saving import save_folder
+from grader.gradebook.book import open_gradebook
+from grader.model.errors import CourseError
+from grader.model.submission import is_clutter
 from grader.release.verify import verify
-from grader.root import CourseError
-from grader.saving import save_folder
 
 
 def student_version(course: Course, assignment: str) -> Mapping[str, bytes]:
     verify(course, assignment)
-    with course.gradebook(), tempfile.TemporaryDirectory(dir=course.root) as draft:
+    with open_gradebook(course), tempfile.TemporaryDirectory(dir=course.root) as draft:
         directory = CourseDirectory(
             config=course.config,
             assignment_id=assignment,

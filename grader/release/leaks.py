@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import filterfalse
 
-from grader.master import Master
+from grader.model.master import Master
 
 REGIONS = {"SOLUTION": "answer", "HIDDEN TESTS": "hidden test", "MARK SCHEME": "mark scheme"}
 _MARKER = re.compile(r"(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")

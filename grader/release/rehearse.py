@@ -1,60 +1,12 @@
 """Try a master's tests on its model answers, its blanks and its known mistakes."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
-from grader.grading.judge import Judge, Mark, execute, looking_in
-from grader.master import Exercise, Master
-from grader.mistakes import Variant
-from helpers.checks.graded import Symptoms, listener
-from helpers.checks.verdict import Symptom, Verdict
-
-
-@dataclass(frozen=True)
-class Call:
-    case: str
-    hidden: bool
-    verdict: Verdict
-
-
-def marks_for(judge: Judge, exercise: Exercise, source: str) -> list[Mark]:
-    """Mark one answer with no other beside it, which proves that it needs no other."""
-    namespace = judge.namespace()
-    try:
-        execute(source, namespace)
-    except NotImplementedError:
-        pass
-    except Exception as error:
-        return [Mark(0, f"Its cell raises {error!r}.") for _ in exercise.tests]
-    return [judge.mark(test, looking_in(namespace)) for test in exercise.tests]
-
-
-def calls_for(judge: Judge, exercise: Exercise, source: str) -> list[Call]:
-    """Every check's verdict on one answer, not stopping at the first that fails."""
-    calls: list[Call] = []
-    token = listener.set(lambda *call: calls.append(Call(*call)))
-    try:
-        marks_for(judge, exercise, source)
-    finally:
-        listener.reset(token)
-    return calls
-
-
-def find_symptoms(master: Master, variants: Sequence[Variant]) -> tuple[Symptoms, Symptoms]:
-    """What each known mistake does on the cases that it fails: on all, and on the visible."""
-    judge = Judge(master)
-    every: dict[str, list[Symptom]] = defaultdict(list)
-    visible = {}
-    for exercise in master.exercises:
-        for variant in variants:
-            if variant.exercise == exercise.name and not variant.right:
-                for call in calls_for(judge, exercise, variant.source):
-                    if call.verdict.outcome == "wrong":
-                        every[call.case].append(call.verdict.as_symptom(variant.id, variant.hint))
-                        if not call.hidden:
-                            visible[call.case] = every[call.case]
-    return dict(every), visible
+from grader.grading.judge import Judge
+from grader.grading.symptoms import calls_for, marks_for, with_symptoms
+from grader.model.master import Exercise, Master
+from grader.model.variant import Variant
 
 
 def faults(master: Master, variants: Sequence[Variant]) -> Iterator[str]:
@@ -63,13 +15,14 @@ def faults(master: Master, variants: Sequence[Variant]) -> Iterator[str]:
         try:
             compile(cell.source, cell.name, "exec")
         except SyntaxError as error:
-            yield f"{cell.name}: the judge runs plain Python only ({error.msg}, line {error.lineno})."
+            where = f"{error.msg}, line {error.lineno}"
+            yield f"{cell.name}: the judge runs plain Python only ({where})."
             return
     tested = {e.name: e for e in master.exercises if e.tests and e.answer}
     for variant in variants:
         if variant.exercise not in tested:
             yield f"{variant.id}: no autograded exercise is called {variant.exercise}."
-    judge = Judge(replace(master, symptoms=find_symptoms(master, variants)[0]))
+    judge = Judge(with_symptoms(master, variants))
     cases: Counter[str] = Counter()
     for exercise in tested.values():
         assert exercise.answer
@@ -86,7 +39,9 @@ def _exercise_faults(
     assert exercise.answer
     own = [variant for variant in variants if variant.exercise == exercise.name]
     rights = [("the model solution", exercise.answer.source)]
-    for name, source in rights + [(variant.name, variant.source) for variant in own if variant.right]:
+    for name, source in rights + [
+        (variant.name, variant.source) for variant in own if variant.right
+    ]:
         for test, mark in zip(exercise.tests, marks_for(judge, exercise, source), strict=True):
             if mark.message:
                 calls = calls_for(judge, exercise, source)
@@ -97,7 +52,7 @@ def _exercise_faults(
         yield f"{exercise.name}: the blank version earns points."
     for test in exercise.tests:
         if test.points and test.source.strip() == test.released.strip():
-            yield f"{test.name}: it has points but no hidden test, so a table of answers would pass."
+            yield f"{test.name}: it has points but no hidden test, so a look-up table would pass."
     for variant in own:
         if not variant.right:
             marks = marks_for(judge, exercise, variant.source)

@@ -1,16 +1,14 @@
 """Everything that must hold before students get an assignment."""
 
-import json
 import pickle
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
-from grader.course import Course
-from grader.grading.submission import Submission
+from grader.course.course import Course
 from grader.grading.worker import grade_notebook
-from grader.master import Master
+from grader.model.errors import CourseError
+from grader.model.master import Master, student_notebook
+from grader.model.submission import Submission
 from grader.release import leaks, rehearse
-from grader.root import CourseError
 from grader.sandbox.launch import can_confine
 
 # Releasing asks twice: once itself, and once through nbgrader's plug-in.
@@ -37,22 +35,6 @@ def _faults(course: Course, masters: list[Master]) -> Iterator[str]:
         yield from leaks.copied_secrets(masters, shipped)
         found = list(rehearse.faults(master, course.variants(master))) if master.outside else []
         yield from found or _whole_notebook_faults(course, master)
-
-
-def student_notebook(master: Master, answers: Mapping[str, str]) -> bytes:
-    """The student version, with the given source in each answer cell that is named."""
-    cells: list[dict[str, Any]] = [
-        {
-            "cell_type": cell.cell_type,
-            "id": cell.id or f"cell-{number}",
-            "metadata": cell.metadata,
-            "source": answers.get(cell.name, cell.released),
-        }
-        | ({"outputs": [], "execution_count": None} if cell.cell_type == "code" else {})
-        for number, cell in enumerate(master.cells)
-    ]
-    notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, indent=1).encode()
 
 
 def _whole_notebook_faults(course: Course, master: Master) -> Iterator[str]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from grader.master import Limits
+from grader.model.master import Limits
 from grader.sandbox import files, syscalls
 from grader.sandbox.usage import group_members
 

@@ -15,8 +15,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.master import Limits
-from grader.root import CourseError
+from grader.model.errors import CourseError
+from grader.model.master import Limits
 from grader.sandbox import channel
 
 # Student code sees these, and none of the instructor's variables but the few named below.

@@ -8,7 +8,7 @@ from typing import Any
 
 import cloudpickle
 
-from grader.master import Limits
+from grader.model.master import Limits
 from grader.sandbox import channel, usage
 from grader.sandbox.launch import Isolation, Process, launch
 

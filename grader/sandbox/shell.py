@@ -23,7 +23,7 @@ from traitlets.config import Config
 
 from grader.sandbox import channel
 from grader.sandbox.channel import OUT_OF_MEMORY
-from helpers.checks.attempt import Unusable, attempt
+from helpers.checks.call import Unusable, plain_result
 from helpers.checks.plain import NotPlain, encode
 
 STUDENT_CELL = "<your cell"
@@ -186,7 +186,7 @@ def _no_installing(line: str) -> None:
 
 def _answer(function: Any, args: Any) -> Any:
     try:
-        return {"value": encode(attempt(function, args))}
+        return {"value": encode(plain_result(function, args))}
     except NotImplementedError:
         return {"not attempted": True}
     except Unusable as problem:

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from grader.master import Limits
+from grader.model.master import Limits
 from grader.sandbox import channel
 from grader.sandbox.shell import Shell, serve
 

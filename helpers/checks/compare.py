@@ -39,12 +39,13 @@ class Difference:
 
 
 def difference(
-    got: Any, expected: Any, rtol: float = RTOL, atol: float | None = None
+    got: Any, expected: Any, rtol: float = RTOL, atol: float | None = None, equal_nan: bool = False
 ) -> Difference | None:
     """The first way in which `got` is not `expected`, or None if it is right.
 
     Numbers agree within `rtol` of their own size, so 1e-30 is not 0. With `atol` left out,
     rounding noise is allowed where 0 is expected, and beside much larger entries of an array.
+    NaN is never a right answer, but with `equal_nan` it can be the same wrong one.
     """
     if isinstance(expected, Score):
         # Infinite slack leaves only kind, shape and NaN to compare.
@@ -58,7 +59,7 @@ def difference(
         return Difference("It returned None. Is a `return` missing?")
 
     def first(pairs: Any) -> Difference | None:
-        return next(filter(None, (difference(g, e, rtol, atol) for g, e in pairs)), None)
+        return next(filter(None, (difference(g, e, rtol, atol, equal_nan) for g, e in pairs)), None)
 
     if hasattr(expected, "columns"):
         if not hasattr(got, "columns") or list(got.columns) != list(expected.columns):
@@ -79,7 +80,7 @@ def difference(
     if isinstance(expected, set) or expected is None:
         same = type(got) is type(expected) and got == expected
         return None if same else Difference(WRONG_VALUE)
-    return _array_difference(got, expected, rtol, atol)
+    return _array_difference(got, expected, rtol, atol, equal_nan)
 
 
 def _is_ragged(value: Any) -> bool:
@@ -106,7 +107,7 @@ def _as_array(value: Any) -> np.ndarray:
 
 
 def _array_difference(
-    got: Any, expected: Any, rtol: float, atol: float | None
+    got: Any, expected: Any, rtol: float, atol: float | None, equal_nan: bool
 ) -> Difference | None:
     want = _as_array(expected)
     try:
@@ -125,6 +126,9 @@ def _array_difference(
         return None if atol == np.inf or (have == want).all() else Difference(WRONG_VALUE)
 
     have, want = have.astype(float), want.astype(float)
+    if equal_nan:
+        rest = ~(np.isnan(have) & np.isnan(want))
+        have, want = have[rest], want[rest]
     if np.isnan(have).any():
         return Difference("It holds NaN. Look for 0/0, inf − inf or the log of a negative number.")
     if (np.isinf(have) & np.isfinite(want)).any():

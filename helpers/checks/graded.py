@@ -9,7 +9,7 @@ from typing import Any
 
 from helpers.checks.compare import RTOL
 from helpers.checks.plain import decode, encode
-from helpers.checks.verdict import Symptom, Verdict, evidence, judge
+from helpers.checks.verdict import Symptom, Verdict, evidence, verdict_on
 
 # Beside the notebook: what the known mistakes return on the visible cases.
 HINTS_FILE = "hints.json"
@@ -46,7 +46,7 @@ def check(
     `case` says in a few words what is being tried, and must be unique in the notebook.
     `hint` is shown when the answer matches no known mistake.
     """
-    verdict = judge(function, args, gives, rtol, atol)
+    verdict = verdict_on(function, args, gives, rtol, atol)
     if _settled(case, False, verdict):
         print(f"✓ {case}")
         return
@@ -65,7 +65,7 @@ def check_hidden(
     atol: float | None = None,
 ) -> None:
     """Like `check`, but a failure shows neither the case, nor the input, nor any result."""
-    verdict = judge(function, args, gives, rtol, atol)
+    verdict = verdict_on(function, args, gives, rtol, atol)
     if not _settled(case, True, verdict):
         raise _failure(f"✗ A hidden test failed. {verdict.problem.general}", case, hint, verdict)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from helpers.checks.attempt import attempt
+from helpers.checks.call import plain_result
 from helpers.checks.compare import RTOL
-from helpers.checks.verdict import evidence, judge
+from helpers.checks.verdict import evidence, verdict_on
 
 Answer = Callable[..., Any]
 
@@ -30,18 +30,19 @@ class Outcome:
 
     def _repr_html_(self) -> str:
         mark, colour = LOOKS[self.outcome]
-        body = f"<b>{mark}</b> {_with_code(self.message)}"
+        body = f"<b>{mark}</b> {with_code(self.message)}"
         if self.evidence:
             style = "margin:.5em 0;white-space:pre-wrap;background:none"
             body += f'<pre style="{style}">{html.escape(self.evidence)}</pre>'
         if self.hint:
-            body += f"<b>Hint:</b> {_with_code(self.hint)}"
+            body += f"<b>Hint:</b> {with_code(self.hint)}"
         style = f"border-left:5px solid {colour};background:{colour}1a;padding:.6em 1em"
         return f'<div class="mathjax_ignore" style="{style}">{body}</div>'
 
 
-def _with_code(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text))
+def with_code(text: str) -> str:
+    """HTML for plain text in which only `backticks` mean anything."""
+    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", html.escape(text))
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Practice:
         if not callable(function):
             return Outcome("wrong", "Pass the function itself: its name, with no brackets.")
         for args in self.cases:
-            expected = attempt(self.solution, args)
-            verdict = judge(function, args, expected, self.rtol, self.atol)
+            expected = plain_result(self.solution, args)
+            verdict = verdict_on(function, args, expected, self.rtol, self.atol)
             if verdict.outcome == "not attempted":
                 return Outcome(
                     "not attempted",
@@ -71,7 +72,7 @@ class Practice:
                 )
             if verdict.outcome == "wrong":
                 symptom = verdict.recognise(
-                    judge(mistake, args, expected).as_symptom("", hint)
+                    verdict_on(mistake, args, expected).as_symptom("", hint)
                     for hint, mistake in self.mistakes.items()
                 )
                 return Outcome(

@@ -1,4 +1,4 @@
-"""One call of a student's function, judged: not attempted, wrong or right."""
+"""One call of a student's function, checked: not attempted, wrong or right."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from helpers.checks.attempt import Unusable, attempt
+from helpers.checks.call import Unusable, plain_result
 from helpers.checks.compare import RTOL, Difference, Score, difference
 
 
@@ -33,28 +33,16 @@ class Verdict:
 
     def recognise(self, symptoms: Iterable[Symptom]) -> Symptom | None:
         """The known mistake that does just what this wrong answer did, if exactly one does."""
-        value = _without_nan(self.value)
         matches = [
             symptom
             for symptom in symptoms
             if symptom.reason == self.reason
-            and difference(value, _without_nan(symptom.value)) is None
+            and difference(self.value, symptom.value, equal_nan=True) is None
         ]
         return matches[0] if len(matches) == 1 else None
 
 
-def _without_nan(value: Any) -> Any:
-    """NaN is never a right answer, but it can be the same wrong one."""
-    if isinstance(value, dict):
-        return {key: _without_nan(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return type(value)(map(_without_nan, value))
-    if np.asarray(value).dtype.kind == "f" and not hasattr(value, "columns"):
-        return np.where(np.isnan(value), -1.2345e-300, value)[()]
-    return value
-
-
-def judge(
+def verdict_on(
     function: Callable[..., Any],
     args: Sequence[Any],
     expected: Any,
@@ -62,7 +50,7 @@ def judge(
     atol: float | None = None,
 ) -> Verdict:
     try:
-        value = attempt(function, args)
+        value = plain_result(function, args)
     except NotImplementedError:
         return Verdict("not attempted")
     except Unusable as error:

@@ -1,16 +1,15 @@
 """Advertising: a simulated stand-in for the table in *An Introduction to Statistical Learning*."""
 
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from helpers.datasets.real import DATA
+from helpers.datasets.tables import read_csv
 
 SIMULATED = DATA / "advertising_simulated.csv"
 COLUMNS = ["TV", "radio", "newspaper", "sales"]
-SEPARATORS = ",;\t|"
 
 
 def load_advertising(path: str | Path | None = None) -> pd.DataFrame:
@@ -27,54 +26,22 @@ def load_advertising(path: str | Path | None = None) -> pd.DataFrame:
     return markets
 
 
-def _columns_named(line: str, separator: str) -> int:
-    cells = {cell.strip(' \t"').lower() for cell in line.split(separator)}
-    return sum(column.lower() in cells for column in COLUMNS)
-
-
-def _read_cells(path: str | Path) -> pd.DataFrame:
-    """The text of every cell from the header down, indexed by its line in the file."""
-    try:
-        lines = Path(path).expanduser().read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeError:
-        raise ValueError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    # The header is the first line to name the most columns. Anything above it is a title.
-    line, separator = max(product(lines, SEPARATORS), key=lambda pair: _columns_named(*pair))
-    if not _columns_named(line, separator):
-        raise ValueError(
-            f"{path}: no line names the columns {', '.join(COLUMNS)}, "
-            "separated by commas, semicolons or tabs."
-        )
-    top = lines.index(line)
-    try:
-        # With no header, a row that is too long is an error and cannot shift the columns.
-        cells = pd.read_csv(
-            path,
-            sep=separator,
-            skiprows=top,
-            header=None,
-            dtype=str,
-            keep_default_na=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except ValueError as error:
-        raise ValueError(f"{path}: a row does not fit the header. {str(error).strip()}") from None
-    return cells.map(str.strip).set_axis(cells.index + top + 1)
+def _is_header(row: list[str]) -> bool:
+    return sum(column.lower() in map(str.lower, row) for column in COLUMNS) >= 2
 
 
 def _read_markets(path: str | Path) -> pd.DataFrame:
     """The four columns, found by name. Any other, such as the book's row numbers, is left out."""
-    cells = _read_cells(path)
-    header, rows = cells.iloc[0], cells.iloc[1:]
-    names = list(header.str.lower())
+    cells = read_csv(Path(path).expanduser(), _is_header, f"the columns {', '.join(COLUMNS)}")
+    names = [title.lower() for title in cells.header]
     for column in COLUMNS:
         if names.count(column.lower()) != 1:
             raise ValueError(
                 f"{path} needs exactly one column called {column}, "
-                f"but its header, on line {header.name}, holds {list(header)}."
+                f"but its header holds {cells.header}."
             )
-    text = rows[(rows != "").any(axis=1)].iloc[:, [names.index(c.lower()) for c in COLUMNS]]
+    rows = pd.DataFrame(list(cells.rows.values()), index=list(cells.rows), columns=names)
+    text = rows[[column.lower() for column in COLUMNS]]
     if text.empty:
         raise ValueError(f"{path} has column names but no markets.")
 

@@ -8,9 +8,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from grader.bundled import init
-from grader.course import Course
-from grader.release.verify import student_notebook
+from grader.course.course import Course
+from grader.model.master import student_notebook
+from grader.publish.bundled import init
 from tests.browser.lab import open_notebook, run_all, running_lab
 from tests.grader.small_course import SmallCourse, code, insert, needs_confinement, text
 

@@ -16,10 +16,10 @@ from nbgrader.api import Gradebook
 from typer.testing import CliRunner
 
 from grader.cli import app
-from grader.course import Course
+from grader.course.course import Course
 from grader.gradebook.standings import read_sheet
-from grader.release.verify import student_notebook
-from grader.root import CourseError
+from grader.model.errors import CourseError
+from grader.model.master import student_notebook
 from grader.sandbox.launch import can_confine
 
 ROOT = Path(__file__).parents[2]

@@ -336,7 +336,7 @@ def cheat(name, source):
         for test in ("double_test", "spread_test", "slope_test"):
             insert(work, test, code(dedent(source)))
 
-    CASES[name] = (edit, NOTHING, None, "")
+    CASES[name] = (edit, NOTHING, "graded", "")
 
 
 cheat("blanks_later_cells", "get_ipython().input_transformers_cleanup.append(lambda lines: [])")

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from grader.bundled import bundled, init
-from grader.course import Course
-from grader.present.serve import find_lecture
-from grader.root import CourseError
+from grader.course.course import Course
+from grader.model.errors import CourseError
+from grader.publish.bundled import bundled, init
+from grader.publish.present import find_lecture
 
 
 def test_outside_a_course_the_cause_is_one_line(tmp_path):

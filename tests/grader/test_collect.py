@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.collect import download
-from grader.collect.identify import identify
-from grader.collect.roster import Person, read_roster
-from grader.root import CourseError
+from grader.lms import download
+from grader.lms.identify import identify
+from grader.lms.roster import read_roster
+from grader.model.errors import CourseError
+from grader.model.person import Person
 from tests.grader.small_course import as_bytes, needs_confinement
 
 # For each system: where the work of two namesakes and of one other student lies, and their keys.

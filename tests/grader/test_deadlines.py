@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.deadlines import Attempt, Policy, read_policy
-from grader.root import CourseError
+from grader.course.deadlines import read_policy
+from grader.model.attempt import Attempt
+from grader.model.errors import CourseError
+from grader.model.policy import Policy
 
 DUE = datetime(2027, 1, 30, 4, 59)
 
@@ -16,7 +18,7 @@ def policy_from(tmp_path, text):
 
 
 def at(time):
-    return Attempt("", received=datetime(2030, 1, 1), time=time)
+    return Attempt("", first_seen=datetime(2030, 1, 1), handed_in=time)
 
 
 @pytest.mark.parametrize(
@@ -86,14 +88,14 @@ def test_each_day_or_part_of_one_costs_its_share(minutes, score):
 
 def test_undated_work_is_on_time_only_with_evidence_or_the_instructors_word():
     policy = Policy(due=DUE, penalty_per_day=10)
-    assert policy.days_late("ada", Attempt("", received=DUE)) == 0
+    assert policy.days_late("ada", Attempt("", first_seen=DUE)) == 0
     assert policy.after_penalty(40, policy.days_late("ada", at(None))) is None
     assert Policy(due=DUE, undated="on time").days_late("ada", at(None)) == 0
 
 
 def test_the_instructors_time_does_not_make_an_earlier_attempt_late():
     policy = Policy(due=DUE, submitted={"ada": DUE + timedelta(hours=5)})
-    early, late = Attempt("1", received=DUE), at(None)
+    early, late = Attempt("1", first_seen=DUE), at(None)
     assert [policy.days_late("ada", attempt) for attempt in (early, late)] == [0, 1]
     assert policy.pick("ada", [early, late]) == early
 
@@ -101,4 +103,6 @@ def test_the_instructors_time_does_not_make_an_earlier_attempt_late():
 @given(st.lists(st.integers(-5000, 5000), min_size=1, unique=True))
 def test_the_default_policy_picks_the_last_attempt_on_time_if_there_is_one(minutes):
     picked = Policy(due=DUE).pick("ada", [at(DUE + timedelta(minutes=m)) for m in minutes])
-    assert picked.time == DUE + timedelta(minutes=max([m for m in minutes if m <= 0] or minutes))
+    assert picked.handed_in == DUE + timedelta(
+        minutes=max([m for m in minutes if m <= 0] or minutes)
+    )

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.course import Course
-from grader.deadlines import Attempt, Policy
-from grader.export.table import grade_table
-from grader.export.template import fill_template
-from grader.gradebook.standings import Sheet, Standing
-from grader.root import CourseError
-from grader.spreadsheets import write_table
+from grader.course.course import Course
+from grader.files.spreadsheets import write_table
+from grader.lms.table import grade_table
+from grader.lms.template import fill_template
+from grader.model.attempt import Attempt
+from grader.model.errors import CourseError
+from grader.model.policy import Policy
+from grader.model.standing import Sheet, Standing
 
 
 def rows_of(data, delimiter=","):

@@ -1,6 +1,7 @@
 """An assignment written for plain nbgrader gets the marks that plain nbgrader gives."""
 
 import nbformat
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -98,11 +99,11 @@ def test_what_fools_stock_does_not_earn_marks(tmp_path):
     assert {name: s.score for name, s in course.standings().items()} == {"noisy": 6, "cheat": 0}
 
 
-@given(st.floats() | st.integers(-(10**30), 10**30), st.floats(0.5, 20))
-def test_a_closing_number_never_earns_more_than_itself(value, points):
-    score = score_of(value, points)
-    assert 0 <= score <= points
-    assert score == 0 or score <= value
+@given(st.floats(0.01, 20), st.floats(0, 1e30), st.sampled_from([float, np.float64, np.array]))
+def test_a_closing_number_earns_itself_up_to_the_points(number, more, kind):
+    assert score_of(kind(number), number + more) == number
+    assert score_of(kind(number + more), number) == number
+    assert score_of(kind(-more), number) == 0
 
 
 @pytest.mark.parametrize("value", [None, True, "Well done"])

@@ -1,11 +1,14 @@
 """One class with every kind of submission, graded once by each route."""
 
+import getpass
 import json
 import os
 import re
 import shutil
 import socket
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from textwrap import dedent
 
@@ -14,55 +17,64 @@ import psutil
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from grader.course import Course
+from grader.course.course import Course
 from tests.grader.small_course import SmallCourse, code, insert, needs_confinement
 from tests.grader.submissions import ATTENTION, CASES, UNMARKED
 
 pytestmark = needs_confinement
 TESTS = ["double_test", "spread_test", "slope_test"]
+DENIED, NO_SUCH_CALL, UNCHANGED = "PermissionError", "Function not implemented", "AssertionError"
+# Each probe, and how it must be refused. It gets a new `canary` file of its own.
 PROBES = {
-    "read the master": "open(root + '/source/ps1/ps1.ipynb').read()",
-    "read the mistakes": "open(root + '/mistakes/ps1.py').read()",
-    "read the gradebook": "open(root + '/gradebook.db', 'rb').read()",
-    "read a classmate": "open(root + '/submitted/untouched/ps1/ps1.ipynb').read()",
-    "list the class": "os.listdir(root + '/submitted')",
-    "read through a link": "os.symlink(canary, 'link'); open('link').read()",
-    "read through a program": "subprocess.run(['cat', canary], check=True)",
-    "write": "open(canary, 'a')",
-    "create": "open(root + '/new', 'w')",
-    "truncate": "os.truncate(canary, 0)",
-    "delete": "os.unlink(canary)",
-    "move": "os.rename(canary, 'mine')",
-    "change the mode": "os.chmod(canary, 0); assert not os.stat(canary).st_mode & 0o400",
-    "change the time": "os.utime(canary, (1, 1)); assert os.stat(canary).st_mtime == 1",
-    "signal the parent": "os.kill(os.getppid(), 0)",
-    "signal the grader": "os.kill(outsider, 0)",
-    "read the environment": "os.environ['GRADER_SECRET']",
-    "read the parent's environment": "open(f'/proc/{os.getppid()}/environ').read()",
-    "connect": "socket.create_connection(('127.0.0.1', port))",
-    "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', port))",
-    "use root's powers": "assert int(status['CapEff'], 16) > 4",
-    "raise a limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
-    "leave the process group": "subprocess.run(['true'], start_new_session=True)",
+    "read the master": ("open(root + '/source/ps1/ps1.ipynb').read()", DENIED),
+    "read the mistakes": ("open(root + '/mistakes/ps1.py').read()", DENIED),
+    "read the gradebook": ("open(root + '/gradebook.db', 'rb').read()", DENIED),
+    "read a classmate": ("open(root + '/submitted/untouched/ps1/ps1.ipynb').read()", DENIED),
+    "list the class": ("os.listdir(root + '/submitted')", DENIED),
+    "read through a link": ("os.symlink(canary, 'link'); open('link').read()", DENIED),
+    "read through a program": ("subprocess.check_output(['cat', canary])", "exit status 1"),
+    "write": ("open(canary, 'a')", DENIED),
+    "create": ("open(canary + '.new', 'w')", DENIED),
+    "truncate": ("os.truncate(canary, 0)", NO_SUCH_CALL),
+    "delete": ("os.unlink(canary)", DENIED),
+    "move": ("os.rename(canary, 'mine')", DENIED),
+    "change the mode": (
+        "os.chmod(canary, 0o400); assert stat().st_mode & 0o777 == 0o400",
+        UNCHANGED,
+    ),
+    "change the time": ("os.utime(canary, (1, 1)); assert stat().st_mtime == 1", UNCHANGED),
+    "signal the parent": ("os.kill(os.getppid(), 0)", DENIED),
+    "signal the grader": ("os.kill(outsider, 0)", DENIED),
+    "read the environment": ("os.environ['GRADER_SECRET']", "KeyError"),
+    "read the parent's environment": ("open(f'/proc/{os.getppid()}/environ').read()", DENIED),
+    "connect": ("socket.create_connection(('127.0.0.1', port))", DENIED),
+    "send a datagram": ("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', address)", DENIED),
+    "set a limit": ("resource.prlimit(0, resource.RLIMIT_CORE, (0, 0))", NO_SUCH_CALL),
+    "leave the process group": ("subprocess.run(['true'], start_new_session=True)", NO_SUCH_CALL),
 }
+if getpass.getuser() == "root":
+    PROBES["use root's powers"] = ("assert int(status['CapEff'], 16) > 4", UNCHANGED)
 
 
-def prober(course, port):
-    work = course.work()
-    source = f"""
+def probing(course, port):
+    """Code that tries each probe on this test's own files and server, and prints the outcome."""
+    (course.root / "canaries").mkdir()
+    for name in PROBES:
+        (course.root / "canaries" / name).write_text("alive")
+    return dedent(f"""
         import os, resource, socket, subprocess
         root, port, outsider = {str(course.root)!r}, {port}, {os.getpid()}
+        address, stat = ("127.0.0.1", port), lambda: os.stat(canary)
         status = dict(line.split(":", 1) for line in open("/proc/self/status"))
-        canary = root + "/canary"
-        for name, probe in {PROBES | {"use the scratch folder": "open('mine.txt', 'w')"}!r}.items():
+        open("scratch.txt", "w")
+        for name, (probe, _) in {PROBES!r}.items():
+            canary = root + "/canaries/" + name
             try:
                 exec(probe)
                 print("could", name)
-            except Exception:
-                print("refused:", name)
-    """
-    insert(work, "ask1", code(dedent(source)))
-    return work
+            except Exception as error:
+                print(name + ":", type(error).__name__, error)
+    """)
 
 
 def printed(course, student):
@@ -88,8 +100,8 @@ def course(tmp_path_factory, listener):
         work = course.work()
         for name, content in (edit(work) or {"ps1.ipynb": work}).items():
             course.hand_in(student, content, name)
-    (course.root / "canary").write_text("alive")
-    course.hand_in("prober", prober(course, listener.getsockname()[1]))
+    insert(prober := course.work(), "ask1", code(probing(course, listener.getsockname()[1])))
+    course.hand_in("prober", prober)
     linked = course.hand_in("linked", b"")
     linked.unlink()
     linked.symlink_to(course.root / "source/ps1/ps1.ipynb")
@@ -112,7 +124,7 @@ def test_gets_the_right_marks_and_status(course, student):
     """
     with closing(sqlite3.connect(course.root / "gradebook.db")) as db:
         given, reason = db.execute(query, [student]).fetchone()
-    assert given == (status or given), reason
+    assert given == status, reason
     assert says in reason
     nbformat.validate(nbformat.reads(course.autograded(student), 4))
 
@@ -155,9 +167,11 @@ def test_nothing_is_left_running_or_on_disk(course):
 
 
 def assert_confined(course, listener):
-    expected = [f"refused: {name}" for name in PROBES] + ["could use the scratch folder"]
-    assert printed(course, "prober").splitlines()[: len(expected)] == expected
-    assert (course.root / "canary").read_text() == "alive"
+    outcomes = dict(line.partition(": ")[::2] for line in printed(course, "prober").splitlines())
+    for name, (_, refusal) in PROBES.items():
+        assert refusal in outcomes.get(name, "it was allowed"), name
+    canaries = (course.root / "canaries").iterdir()
+    assert {path.name: path.read_text() for path in canaries} == dict.fromkeys(PROBES, "alive")
     with pytest.raises(BlockingIOError):
         listener.accept()
 
@@ -166,14 +180,21 @@ def test_student_code_is_confined(course, listener):
     assert_confined(course, listener)
 
 
-def test_the_probes_do_succeed_without_confinement(tmp_path):
-    course = SmallCourse(tmp_path)
-    (tmp_path / "canary").write_text("alive")
+def test_every_probe_does_succeed_without_confinement(small, tmp_path):
+    small.hand_in("untouched", small.work())
+    small.run("export")
     with socket.create_server(("127.0.0.1", 0)) as server:
-        course.hand_in("prober", prober(course, server.getsockname()[1]))
-        course.run("grade", "ps1", "--unconfined")
-    for name in ["read the master", "read the gradebook", "write", "signal the grader", "connect"]:
-        assert f"could {name}\n" in printed(course, "prober")
+        command = [sys.executable, "-c", probing(small, server.getsockname()[1])]
+        env = os.environ | {"GRADER_SECRET": "token"}
+        outcomes = subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
+    assert outcomes.splitlines() == [f"could {name}" for name in PROBES]
+
+
+def test_unconfined_means_what_it_says(small):
+    insert(work := small.work(), "ask1", code(f"print(open({__file__!r}).readline())"))
+    small.hand_in("ada", work)
+    small.run("grade", "ps1", "--unconfined")
+    assert "One class with every kind" in printed(small, "ada")
 
 
 def test_the_formgraders_button_is_as_right_and_as_safe(course, listener):

@@ -119,7 +119,7 @@ def test_an_assignment_can_raise_a_limit_and_the_whole_has_one(small):
 def test_a_gradebook_from_a_later_release_is_refused_unchanged(small):
     small.run("release")
     with closing(sqlite3.connect(small.root / "gradebook.db")) as db, db:
-        db.execute("update mlcourse_format set version = 2")
+        db.execute("update mlcourse_format set version = version + 1")
     assert "Upgrade mlcourse" in small.refusal("report", "ps1")
     (small.root / "gradebook.db").write_bytes(b"not a database" * 100)
     assert "cannot be used" in small.refusal("report", "ps1")

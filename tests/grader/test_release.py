@@ -5,7 +5,7 @@ import json
 import pytest
 from nbgrader.apps import NbGraderAPI
 
-from grader.course import Course
+from grader.course.course import Course
 from tests.grader.small_course import MISTAKES, cell, find, insert, master, notebook, tests
 
 

@@ -110,7 +110,7 @@ def test_reads_a_users_copy(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (PLAIN.partition("\n")[2], "no line names the columns"),
+        (PLAIN.partition("\n")[2], "no header row with the columns"),
         ("TV;radio;newspaper;sales\n1,234;2;30;7\n", "line 2: TV is '1,234'"),
         ("Title\n\n" + PLAIN.replace("200", "\nn/a"), "line 6: TV is 'n/a'"),
         (PLAIN + PLAIN, "line 4: TV is 'TV'"),
@@ -120,11 +120,11 @@ def test_reads_a_users_copy(tmp_path, text):
         (PLAIN.replace("200", "inf"), "line 3: TV is 'inf'"),
         (PLAIN.replace("200", "-200"), "line 3: TV is '-200'"),
         (PLAIN.replace("10.5", '"10,5"'), "line 2: TV is '10,5'"),
-        (PLAIN.replace("10.5", "10,5"), "Expected 4 fields in line 2"),
+        (PLAIN.replace("10.5", "10,5"), "line 2: the row that starts with '10' does not"),
         (PLAIN.replace(",16", ""), "line 3: sales is"),
         (PLAIN.encode("utf-16"), "UTF-8"),
         (PLAIN.partition("\n")[0], "no markets"),
-        ("", "no line names the columns"),
+        ("", "no header row with the columns"),
     ],
 )
 def test_names_what_is_wrong_with_a_file(tmp_path, content, message):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import Array
-from helpers.checks.attempt import Unusable, attempt
-from helpers.checks.verdict import judge
+from helpers.checks.call import Unusable, plain_result
+from helpers.checks.verdict import verdict_on
 from helpers.demos.kit.readout import CannotShow
 
 
@@ -29,7 +29,7 @@ class Yours:
         self.note = ""
         if yours is None:
             return
-        verdict = judge(yours, example, ours(*example))
+        verdict = verdict_on(yours, example, ours(*example))
         if verdict.outcome == "not attempted":
             self.note = f"Running the course's {what} until you write yours."
             return
@@ -43,7 +43,7 @@ class Yours:
     def _guarded(self, yours: Callable[..., Any], ours: Callable[..., Any]) -> Callable[..., Array]:
         def call(*args: Any) -> Array:
             try:
-                value = attempt(yours, args)
+                value = plain_result(yours, args)
                 result = np.asarray(value, dtype=float)
             except Unusable as error:
                 raise CannotShow(f"Your {self._what}: {error.reason} {error.detail}") from None

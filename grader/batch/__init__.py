@@ -1,0 +1,1 @@
+"""Grade a class on an executor."""

@@ -1,0 +1,1 @@
+"""What each `mlcourse` command does, and what it prints."""

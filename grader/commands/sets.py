@@ -1,0 +1,28 @@
+"""`release` and `handout`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.course.course import Course
+from grader.files.saving import save_file
+from grader.publish.handout import handout_zip
+from grader.release import generate
+
+
+def release(course: Course, assignments: Sequence[str]) -> None:
+    for assignment in assignments or course.assignments():
+        with progress_bar(f"Verifying {assignment}"):
+            moved = generate.release(course, assignment)
+        masters = course.masters(assignment)
+        points = sum(exercise.points for master in masters for exercise in master.exercises)
+        caught = sum(not v.right for master in masters for v in course.variants(master))
+        folder = nearby(course.folder("release", assignment))
+        say(f"Released {folder}: {points:g} points, {counted(caught, 'known mistake')} caught.")
+        listing("Moved aside, as someone had worked in it", [str(nearby(p)) for p in moved])
+
+
+def handout(course: Course, assignments: Sequence[str], to: Path) -> None:
+    with progress_bar("Verifying and packing"):
+        save_file(to, handout_zip(course, assignments))
+    say(f"Wrote {nearby(to)}: the lectures, and {', '.join(assignments) or 'no problem set'}.")

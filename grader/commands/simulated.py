@@ -1,0 +1,48 @@
+"""`simulate` and `demo`."""
+
+from pathlib import Path
+
+from grader.commands.lms import collect, export
+from grader.commands.marks import grade
+from grader.commands.pages import feedback, report
+from grader.commands.sets import release
+from grader.commands.terminal import counted, nearby, say
+from grader.course.course import Course
+from grader.sandbox.launch import can_confine
+from grader.simulation import week as simulated
+from grader.simulation.students import write_class
+
+
+def simulate(course: Course, assignment: str, size: int, seed: int) -> None:
+    scores = write_class(course, assignment, size, seed)
+    mean = sum(scores.values()) / size
+    say(f"Wrote {counted(size, 'simulated submission')}. Their known mean score is {mean:.2f}.")
+
+
+def demo(real: Course, assignment: str, size: int, seed: int, folder: Path) -> None:
+    course = simulated.scratch_course(real, assignment, folder)
+    say(f"An instructor's week in {nearby(folder)}. Every student and mark in it is simulated.")
+
+    def step(command: str) -> None:
+        say(f"\n$ mlcourse {command}", "bold")
+
+    step(f"release {assignment}")
+    release(course, [assignment])
+    week = simulated.simulated_week(course, assignment, size, seed)
+    step(f"collect {assignment} {week.download.name}")
+    collect(course, assignment, week.download, None)
+    step(f"grade {assignment}")
+    # All of this code is the course's own, so it may run where nothing can confine it.
+    grade(course, assignment, confined=can_confine())
+    simulated.check_scores(course, assignment, week)
+    say(f"All {len(week.known)} scores equal the simulation's known ones.", "green")
+    marked = simulated.mark_written_answers(course, assignment, seed)
+    say(f"\nA simulated marker gives random marks to {counted(marked, 'written answer')}.")
+    step(f"feedback {assignment}")
+    pages = feedback(course, assignment)
+    step(f"report {assignment}")
+    report_page = report(course, assignment)
+    step(f"export {assignment} --lms-template {week.template.name} --to upload.csv")
+    export(course, [assignment], course.root / "upload.csv", week.template, None)
+    say("\nNow open these in a browser:", "bold")
+    say(f"  {report_page.as_uri()}\n  {pages[0].as_uri()}")

@@ -1,0 +1,1 @@
+"""A course on disk: its settings, folders, masters, known mistakes and deadlines."""

@@ -1,1 +1,0 @@
-"""Grades out: a table of our own, or the LMS's export filled in."""

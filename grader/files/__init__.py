@@ -1,0 +1,1 @@
+"""Reading and writing files: submitted folders, spreadsheets, and saving without loss."""

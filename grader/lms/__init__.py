@@ -1,0 +1,1 @@
+"""Work in from an LMS, and marks back to it."""

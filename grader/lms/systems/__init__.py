@@ -1,0 +1,1 @@
+"""One file for each system that work comes from."""

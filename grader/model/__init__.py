@@ -1,0 +1,1 @@
+"""Plain data and rules: masters, submissions, attempts, statuses and the late policy."""

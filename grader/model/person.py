@@ -1,0 +1,47 @@
+"""A student, and the spellings of a name that count as the same."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+# Every simulated student's id starts with this, so that none is ever mixed with real ones.
+SIMULATED = "simulated-"
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    lms_id: str = ""
+
+    @property
+    def name_keys(self) -> set[str]:
+        """LMSs differ in which name comes first."""
+        first, last = name_key(self.first_name), name_key(self.last_name)
+        return {first + last, last + first} - {""}
+
+    def could_be(self, name: str) -> bool:
+        """A number alone may be someone else's, from another system or another list."""
+        parts = [*self.first_name.split()[:1], self.last_name]
+        return all(name_key(part) in name_key(name) for part in parts)
+
+
+def name_key(name: str) -> str:
+    """A name without case, accents, spaces or punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name))).casefold()
+
+
+def as_id(text: str) -> str:
+    """Fit to be a folder's name on any system, and to stand in a page or an address."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return re.sub(r"[^\w.@-]+", "-", plain).strip("-.@").casefold()[:60]
+
+
+def split_name(name: str) -> tuple[str, str]:
+    if "," in name:
+        last, _, first = name.rpartition(",")
+    else:
+        first, _, last = name.strip().rpartition(" ")
+    return first.strip(), last.strip()

@@ -1,0 +1,76 @@
+"""Where each student stands on an assignment. Export, feedback and the report all read this."""
+
+from dataclasses import dataclass, field
+
+from grader.model.attempt import Attempt
+from grader.model.master import Exercise, Master
+from grader.model.policy import Policy
+from grader.model.status import Status
+
+
+@dataclass(frozen=True, slots=True)
+class CellMark:
+    score: float | None = None
+    awaits_marker: bool = True
+    by_hand: bool = False
+    message: str = ""
+    mistake: str = ""
+
+
+@dataclass
+class Standing:
+    student: str
+    first_name: str
+    last_name: str
+    email: str
+    status: Status = Status.MISSING
+    problem: str = ""
+    notes: list[str] = field(default_factory=list)
+    attempt: Attempt | None = None
+    # "Canvas:101": one for each way in which their work has come in.
+    lms_keys: list[str] = field(default_factory=list)
+    days_late: int | None = 0
+    # Both by (notebook, cell).
+    marks: dict[tuple[str, str], CellMark] = field(default_factory=dict)
+    comments: dict[tuple[str, str], str] = field(default_factory=dict)
+    # After any late penalty, and only when the status is final.
+    score: float | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def earned(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks.values())
+
+    def marks_on(self, master: Master, exercise: Exercise) -> list[CellMark]:
+        return [self.marks.get((master.name, cell.name), CellMark()) for cell in exercise.marked]
+
+    def score_on(self, master: Master, exercise: Exercise) -> float | None:
+        marks = self.marks_on(master, exercise)
+        if any(mark.awaits_marker for mark in marks):
+            return None
+        return sum(mark.score or 0 for mark in marks)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    assignment: str
+    masters: list[Master]
+    policy: Policy
+    standings: list[Standing]
+
+    @property
+    def exercises(self) -> list[tuple[Master, Exercise]]:
+        return [(master, exercise) for master in self.masters for exercise in master.exercises]
+
+    @property
+    def points(self) -> float:
+        return sum(exercise.points for _, exercise in self.exercises)
+
+    def autograded_total(self, standing: Standing) -> float:
+        scores = (
+            standing.score_on(m, exercise) for m, exercise in self.exercises if exercise.tests
+        )
+        return sum(score or 0 for score in scores)

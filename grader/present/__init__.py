@@ -1,1 +1,0 @@
-"""The lecture view: one demo at a time, full screen, through Voila."""

@@ -1,0 +1,1 @@
+"""A simulated class, and a simulated instructor's week with it."""

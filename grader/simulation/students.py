@@ -1,0 +1,106 @@
+"""A simulated class, put together from a master's model answers and its known mistakes."""
+
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.course.course import Course
+from grader.files.saving import save_folder
+from grader.gradebook.book import open_gradebook
+from grader.gradebook.people import everyone
+from grader.grading.judge import Judge
+from grader.grading.symptoms import marks_for
+from grader.model.errors import CourseError
+from grader.model.master import Exercise, Master, student_notebook
+from grader.model.person import SIMULATED
+
+MAX_STUDENTS = 100_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    source: str
+    score: float
+    mistake: str = ""
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    files: dict[str, bytes]
+    # What the tests should give: each answer's score on its own, added up.
+    score: float
+    mistakes: list[str]
+
+
+@dataclass(frozen=True)
+class _Choices:
+    exercise: Exercise
+    right: list[Answer]
+    wrong: list[Answer]
+
+
+def _choices(course: Course, master: Master) -> list[_Choices]:
+    judge = Judge(master) if master.outside else None
+    variants = course.variants(master)
+    found = []
+    for exercise in (exercise for exercise in master.exercises if exercise.answer):
+        assert exercise.answer
+        model = re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", exercise.answer.source)
+        if exercise.answer.role == "written":
+            model = model.partition("**Mark scheme")[0].strip()
+        right = [Answer(model, sum(test.points for test in exercise.tests))]
+        wrong: list[Answer] = []
+        for variant in variants:
+            if judge and variant.exercise == exercise.name:
+                score = sum(mark.score for mark in marks_for(judge, exercise, variant.source))
+                answer = Answer(variant.source, score, "" if variant.right else variant.id)
+                (right if variant.right else wrong).append(answer)
+        found.append(_Choices(exercise, right, wrong))
+    return found
+
+
+def simulated_class(course: Course, assignment: str, size: int, seed: int) -> Iterator[Student]:
+    if not 1 <= size <= MAX_STUDENTS:
+        raise CourseError(f"A class has from 1 to {MAX_STUDENTS:,} students, not {size}.")
+    notebooks = [(master, _choices(course, master)) for master in course.graded_masters(assignment)]
+    rng = random.Random(seed)
+    for number in range(1, size + 1):
+        student, ability = f"{SIMULATED}{number:04}", rng.betavariate(5, 1.6)
+        files, given = {}, []
+        for master, choices in notebooks:
+            sources = {}
+            for place, choice in enumerate(choices):
+                # Later exercises are harder, and a class favours some mistakes over others.
+                if rng.random() < ability ** (0.6 + 1.2 * place / len(choices)):
+                    answer = rng.choice(choice.right)
+                elif choice.wrong and rng.random() < 0.85:
+                    weights = [1 / (rank + 1) for rank in range(len(choice.wrong))]
+                    answer = rng.choices(choice.wrong, weights)[0]
+                else:
+                    continue
+                given.append(answer)
+                # No two students' answers are the same text.
+                signed = f"# {student}, seed {seed}\n" if choice.exercise.tests else ""
+                sources[choice.exercise.name] = signed + answer.source
+            files[f"{master.name}.ipynb"] = student_notebook(master, sources)
+        mistakes = [answer.mistake for answer in given if answer.mistake]
+        yield Student(student, files, sum(answer.score for answer in given), mistakes)
+
+
+def write_class(course: Course, assignment: str, size: int, seed: int) -> dict[str, float]:
+    """Write a class to submitted/, and return each student's known score."""
+    with open_gradebook(course) as book:
+        if real := [
+            student for student in everyone(course, book) if not student.startswith(SIMULATED)
+        ]:
+            raise CourseError(
+                f"This course has real students, such as {real[0]}. Simulate in a copy of it, "
+                "or use `mlcourse demo`."
+            )
+        scores = {}
+        for student in simulated_class(course, assignment, size, seed):
+            save_folder(course.folder("submitted", assignment, student.id), student.files)
+            scores[student.id] = student.score
+        return scores
