@@ -1,5 +1,6 @@
 """Find the notebook among a student's files, by what it holds and not by its name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grader.cells.names import names_in
@@ -20,6 +21,8 @@ class Found:
     problem: str = ""
     # Files beside it that a marker may want to read.
     extras: list[str] = field(default_factory=list)
+    # All that was handed in.
+    files: Mapping[str, bytes] = field(default_factory=dict)
 
     @property
     def work(self) -> frozenset[str]:
@@ -83,7 +86,7 @@ def find_notebook(master: Master, submission: Submission) -> Found:
     ]
     if extras:
         notes.append(f"Also handed in: {', '.join(extras[:5])}.")
-    return Found(best.name, best.cells, best.originals, notes, problem, extras)
+    return Found(best.name, best.cells, best.originals, notes, problem, extras, submission.work)
 
 
 def _is_this_assignment(master: Master, found: Found) -> bool:

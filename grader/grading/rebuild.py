@@ -22,7 +22,7 @@ def rebuild(master: Master, found: Found) -> Notebook:
     slots = _in_students_order(master, found, notes)
     _restore_missing(master, slots, notes if found.name else [])
     _move_tests_after_answers(master, slots)
-    cells = [cell for slot in slots for cell in notebook_cells(*slot)]
+    cells = [cell for slot in slots for cell in notebook_cells(master, found.files, *slot)]
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
     about = {

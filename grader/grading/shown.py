@@ -1,13 +1,16 @@
 """The cells of a graded notebook, as the formgrader shows them to a marker."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from grader.grading.harmless import harmless_markdown, pictures_in
-from grader.model.master import Cell
+from grader.model.master import Cell, Master
 from grader.model.submission import StudentCell
 
 
-def notebook_cells(original: Cell | None, cell: StudentCell | None) -> list[dict[str, Any]]:
+def notebook_cells(
+    master: Master, files: Mapping[str, bytes], original: Cell | None, cell: StudentCell | None
+) -> list[dict[str, Any]]:
     built: dict[str, Any]
     if cell:
         cell_type = original.cell_type if original else cell.cell_type

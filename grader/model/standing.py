@@ -24,8 +24,12 @@ class Standing:
     last_name: str
     email: str
     status: Status = Status.MISSING
+    # Why it could not be graded, and what grading noticed. Students see these.
     problem: str = ""
     notes: list[str] = field(default_factory=list)
+    # Why the mark is held, and what a marker should look at again. Students never see these.
+    holds: list[str] = field(default_factory=list)
+    marker_notes: list[str] = field(default_factory=list)
     attempt: Attempt | None = None
     # "Canvas:101": one for each way in which their work has come in.
     lms_keys: list[str] = field(default_factory=list)

@@ -7,6 +7,7 @@ class Status(StrEnum):
     # What grading makes of a notebook.
     GRADED = "graded"
     GRADED_WITH_NOTES = "graded with notes"
+    HELD = "held"
     NEEDS_ATTENTION = "needs attention"
     # What marking and the late policy then make of it.
     NEEDS_MARKING = "needs marking"
@@ -21,4 +22,4 @@ class Status(StrEnum):
 
 OUT_OF_DATE = (Status.MISSING, Status.NOT_GRADED, Status.RESUBMITTED, Status.MASTER_CHANGED)
 # Of an assignment's several notebooks, the gravest speaks for all.
-LEAST_TO_MOST_GRAVE = (Status.GRADED, Status.GRADED_WITH_NOTES, Status.NEEDS_ATTENTION)
+LEAST_TO_MOST_GRAVE = (Status.GRADED, Status.GRADED_WITH_NOTES, Status.HELD, Status.NEEDS_ATTENTION)
