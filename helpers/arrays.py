@@ -62,3 +62,9 @@ def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     if len(inputs) != len(targets):
         raise ValueError(f"X has {len(inputs)} rows but y has {len(targets)} entries.")
     return inputs, targets
+
+
+def check_penalty(lam: float) -> None:
+    """Refuse a λ that is negative, infinite or NaN."""
+    if not 0 <= lam < np.inf:
+        raise ValueError(f"The penalty lam must be a finite number, 0 or more, not {lam}.")

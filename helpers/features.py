@@ -14,7 +14,7 @@ def polynomial_features(x: ArrayLike, degree: int) -> Array:
     """The columns 1, x, x², ..., up to x to the power `degree`. The first is the bias's."""
     if not (degree >= 0 and float(degree).is_integer()):
         raise ValueError(f"degree must be a whole number, 0 or more, not {degree}.")
-    return as_vector(x, "x")[:, None] ** np.arange(degree + 1)
+    return np.vander(as_vector(x, "x"), int(degree) + 1, increasing=True)
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,9 @@ class Polynomial:
 
         They are for reading. Far from x = 0 their terms cancel badly, so use `predict`.
         """
-        w = self.c[-1:]
-        for c in self.c[-2::-1]:
-            # Horner's rule: multiply the polynomial so far by t, then add the next c.
-            w = np.convolve(w, [-self.centre, 1]) / self.reach
-            w[0] += c
-        return w.copy()
+        t = np.polynomial.Polynomial([-self.centre, 1]) / self.reach
+        w = np.polynomial.Polynomial(self.c)(t).coef
+        return np.pad(w, (0, len(self.c) - len(w)))
 
 
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int) -> Polynomial:

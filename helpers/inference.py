@@ -4,6 +4,7 @@ Each function adds the bias itself, and puts it first among the weights. All of 
 independent, normal errors with one common spread.
 """
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -54,15 +55,17 @@ def _ols(X: ArrayLike, y: ArrayLike) -> Any:
     from statsmodels.regression.linear_model import OLS
 
     X, y = as_data(X, y)
-    design = with_bias(X)
+    design = np.asfortranarray(with_bias(X))  # stored by columns, as statsmodels reads it
     n, weights = design.shape
     if n <= weights:
         raise ValueError(f"{n} examples cannot fit {weights} weights and measure the noise too.")
-    if np.linalg.matrix_rank(design) < weights:
-        raise ValueError("A column of X is constant, or a combination of the others. Drop it.")
     if y.min() == y.max():
         raise ValueError("Every y is the same, so there is no variation to explain.")
-    return OLS(y, design, hasconst=True).fit()
+    with warnings.catch_warnings(action="ignore"):
+        ols = OLS(y, design, hasconst=True).fit()
+        if not ols.condition_number < 1 / (n * np.finfo(float).eps):
+            raise ValueError("A column of X is constant, or a combination of the others. Drop it.")
+    return ols
 
 
 def fit(X: ArrayLike, y: ArrayLike) -> Fit:

@@ -60,27 +60,17 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
     if np.ndim(y) == 2:
         return np.column_stack([least_squares(X, column) for column in columns])
     X, y = as_data(X, y)
-
-    # Columns of very different sizes, like x and x¹⁵, would pass for a singular matrix.
-    scale = np.abs(X).max(axis=0)
-    scale[scale == 0] = 1
-    U, s, Vt = np.linalg.svd(X / scale, full_matrices=False)
-    rank = int(np.sum(s > s[0] * np.finfo(float).eps * max(X.shape)))
-    if rank == X.shape[1]:
-        return Vt.T @ (U.T @ y / s) / scale
-    return _shortest_solution(X, U[:, :rank] @ (U[:, :rank].T @ y), rank)
+    # Columns of very different sizes, like x and x¹⁵, would pass for collinear ones.
+    size = np.linalg.norm(X, axis=0)
+    size[size == 0] = 1
+    w, _, rank, _ = np.linalg.lstsq(X / size, y)
+    return w / size if rank == X.shape[1] else _shortest(X, X / size @ w, rank)
 
 
-def _shortest_solution(X: Array, y_hat: Array, rank: int) -> Array:
-    """The shortest w with Xw = ŷ. It is a mix of `rank` independent rows of X."""
-    rows, left = [], X
-    for _ in range(rank):
-        # Take the row with the most left in it, and remove its direction from all the rows.
-        rows.append(np.linalg.norm(left, axis=1).argmax())
-        row = left[rows[-1]]
-        left = left - np.outer(left @ row / (row @ row), row)
-        left[rows[-1]] = 0
-    # QR keeps the digits of the small columns only if the large ones come first.
-    order = np.argsort(-np.abs(X).max(axis=0))
-    Q, R = np.linalg.qr(X[rows].T[order])
-    return (Q @ np.linalg.solve(R.T, y_hat[rows]))[np.argsort(order)]
+def _shortest(X: Array, y_hat: Array, rank: int) -> Array:
+    """The shortest w with Xw = ŷ. It is a mix of `rank` independent rows, which SciPy picks."""
+    from scipy.linalg import qr
+
+    order = np.argsort(-np.abs(X).max(axis=0))  # large columns first, or the small lose digits
+    Q, R, rows = qr(X.T[order], mode="economic", pivoting=True)
+    return Q[np.argsort(order), :rank] @ np.linalg.solve(R[:rank, :rank].T, y_hat[rows[:rank]])

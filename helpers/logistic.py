@@ -3,13 +3,14 @@
 Labels may be 0/1, −1/+1, booleans or words. The one that sorts last is the positive class.
 """
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_pair, as_rows, as_vector
+from helpers.arrays import Array, ArrayLike, as_data, as_pair, as_rows, as_vector, check_penalty
 from helpers.labels import as_two_classes, is_positive
-from helpers.newton import minimise_cross_entropy
+from helpers.scaling import fit_scaler
 
 __all__ = ["Logistic", "fit_logistic", "log_loss", "log_loss_gradient", "sigmoid"]
 
@@ -49,8 +50,7 @@ class Logistic:
 
     def scores(self, X: ArrayLike) -> Array:
         """z = w·x + b for each row: the log-odds of the positive class."""
-        X = as_rows(X, len(self.w))
-        return X @ self.w + self.b
+        return as_rows(X, len(self.w)) @ self.w + self.b
 
     def probabilities(self, X: ArrayLike) -> Array:
         """The probability of the positive class, for each row."""
@@ -65,9 +65,40 @@ class Logistic:
 
 def fit_logistic(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Logistic:
     """Minimise mean log loss + λ‖w‖². The bias is not penalised. scikit-learn's C is 1/(2nλ)."""
-    if not 0 <= lam < np.inf:
-        raise ValueError(f"lam must be a finite number, zero or more, not {lam}.")
     X, classes, index = as_two_classes(X, y)
-    # The solver gives the two classes the weights −w/2 and w/2, whose squares add up to ‖w‖²/2.
-    W, b = minimise_cross_entropy(X, index, 2 * lam)
-    return Logistic(w=W[:, 1] - W[:, 0], b=float(b[1] - b[0]), classes=classes)
+    W, b = best_weights(X, index, lam)
+    return Logistic(W[:, 0], float(b[0]), classes)
+
+
+def best_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
+    """scikit-learn's W and b for classes 0, 1, ...: a column for each, or only one for two."""
+    from sklearn.linear_model import LogisticRegression
+
+    check_penalty(lam)
+    # Centring changes only b. The clip makes a constant column exactly zero.
+    centre = np.clip(X.mean(axis=0), X.min(axis=0), X.max(axis=0))
+    mix = np.eye(X.shape[1]) if lam else _round_bowl(X - centre)
+    Z, C = (X - centre) @ mix, 1 / (2 * len(y) * lam) if lam else np.inf
+    model = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000, warm_start=True)
+    with warnings.catch_warnings(action="ignore"):
+        first_look = np.linalg.norm(model.fit(Z, y).coef_) if lam < 1e-12 else np.inf
+        W = model.set_params(tol=np.clip(1e-6 * lam, 1e-14, 1e-10)).fit(Z, y).coef_.T
+    # At a minimum, a closer look changes nothing. On separable data the weights go on growing.
+    if np.linalg.norm(W) > 1.05 * first_look + 1e-3 or (lam == 0 and model.score(Z, y) == 1):
+        raise ValueError(
+            "A flat boundary separates some of the classes (apart from any points exactly on it), "
+            "so larger weights always fit better and none are best. "
+            "Add a penalty, such as lam=0.01."
+        )
+    errors = model.predict_proba(Z)[:, -1] - (y == y.max())
+    gradient = Z.T @ errors / len(y) + 2 * lam * W[:, -1]
+    if (np.abs(gradient) > 1e-7 * np.sqrt(Z.var(axis=0) + lam) + 1e-9).any():
+        raise ValueError("The solver did not reach the minimum. Standardise the inputs.")
+    return mix @ W, model.intercept_ - centre @ mix @ W
+
+
+def _round_bowl(X: Array) -> Array:
+    """Mixtures of the centred columns that are uncorrelated and have a spread of 1 (lecture 05)."""
+    std = fit_scaler(X).std
+    R = np.linalg.qr(X / std, mode="r") / np.sqrt(len(X))
+    return np.linalg.pinv(R, rtol=1e-10) / std[:, None]

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_matrix
+from helpers.arrays import Array, ArrayLike, as_data, as_rows, check_penalty
 from helpers.linear import least_squares, mse_gradient, mse_hessian
 from helpers.losses import mse
 from helpers.optimize import descend
 
 __all__ = ["EarlyStop", "LinearFit", "early_stopping", "lasso", "ridge", "soft_threshold"]
 
-MAX_SWEEPS = 1000
+MAX_SWEEPS = 200
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,7 @@ class LinearFit:
     b: float
 
     def predict(self, X: ArrayLike) -> Array:
-        X = as_matrix(X)
-        if X.shape[1] != len(self.w):
-            raise ValueError(f"The model has {len(self.w)} weights but X has {X.shape[1]} columns.")
-        return X @ self.w + self.b
+        return as_rows(X, len(self.w)) @ self.w + self.b
 
 
 def _centred(values: Array) -> Array:
@@ -42,66 +39,55 @@ def _with_best_bias(X: Array, y: Array, w: Array) -> LinearFit:
     return LinearFit(w, float(y.mean() - X.mean(axis=0) @ w))
 
 
-def _check_penalty(lam: float) -> None:
-    if not 0 <= lam < np.inf:
-        raise ValueError(f"The penalty lam must be a finite number, 0 or more, not {lam}.")
-
-
 def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
-    """Minimise MSE + λ‖w‖². X needs no column of ones. scikit-learn's `alpha` is nλ."""
-    _check_penalty(lam)
+    """Minimise MSE + λ‖w‖², by solving (XᵀX + nλI)w = Xᵀy. scikit-learn's `alpha` is nλ."""
+    check_penalty(lam)
     X, y = as_data(X, y)
-    n, d = X.shape
-    # Least squares on d extra rows solves (XᵀX + nλI)w = Xᵀy, and forming XᵀX would lose digits.
-    rows = np.vstack([_centred(X), np.sqrt(n * lam) * np.eye(d)])
-    return _with_best_bias(X, y, least_squares(rows, np.append(_centred(y), np.zeros(d))))
+    Xc, yc, (n, d) = _centred(X), _centred(y), X.shape
+    A = Xc.T @ Xc + n * lam * np.eye(d)
+    if np.linalg.cond(A) < 1e6:
+        return _with_best_bias(X, y, np.linalg.solve(A, Xc.T @ yc))
+    # Here XᵀX loses too many digits (lecture 05). These rows have the same normal equations.
+    rows = np.vstack([Xc, np.sqrt(n * lam) * np.eye(d)])
+    return _with_best_bias(X, y, least_squares(rows, np.append(yc, np.zeros(d))))
 
 
 def soft_threshold(z: ArrayLike, t: float) -> Array:
     """Move z towards 0 by t, and stop there."""
     z = np.asarray(z, dtype=float)
-    return z - np.clip(z, -t, t)
+    return z - np.minimum(np.maximum(z, -t), t)
 
 
 def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
     """Minimise MSE + λΣ|wⱼ|, one weight at a time. scikit-learn's `alpha` is λ/2."""
-    _check_penalty(lam)
+    check_penalty(lam)
     if lam == 0:
         return ridge(X, y, 0)
     X, y = as_data(X, y)
-    w = np.zeros(X.shape[1])
-    # The MSE's gradient is Hw − pull.
-    H, pull = mse_hessian(_centred(X)), -mse_gradient(_centred(X), _centred(y), w)
-    curvature = H.diagonal()
+    Xc, yc, w = _centred(X), _centred(y), np.zeros(X.shape[1])
+    XtX, Xty = Xc.T @ Xc, Xc.T @ yc
+    squares = XtX.diagonal()
     for _ in range(MAX_SWEEPS):
         before = w.copy()
-        for j in np.flatnonzero(curvature):
-            z = pull[j] - H[j] @ w + curvature[j] * w[j]
-            w[j] = soft_threshold(z, lam) / curvature[j]
-        if np.max(np.abs(w - before) * np.sqrt(curvature)) <= 1e-10 * y.std():
+        for j in np.flatnonzero(squares):
+            # z is the least-squares weight of column j, while the other weights stand still.
+            z = w[j] + (Xty[j] - XtX[j] @ w) / squares[j]
+            w[j] = soft_threshold(z, lam / 2 * len(y) / squares[j])
+        if (np.abs(w - before) * np.sqrt(squares)).max() <= 1e-12 * np.linalg.norm(yc):
             return _with_best_bias(X, y, w)
-        w = _slide(w, H, pull, lam)
-    raise ValueError("The lasso did not settle. Use a larger lam, or drop near-duplicate columns.")
+    # One weight at a time crawls when columns are alike.
+    return _with_best_bias(X, y, _lasso_by_scipy(Xc, yc, lam))
 
 
-def _slide(w: Array, H: Array, pull: Array, lam: float) -> Array:
-    """Move the non-zero weights together, since one at a time crawls when columns are alike.
+def _lasso_by_scipy(X: Array, y: Array, lam: float) -> Array:
+    """With w = w⁺ − w⁻, the lasso can be put as least squares in unknowns that are 0 or more."""
+    from scipy.optimize import nnls
 
-    While no sign changes, the lasso's loss is a plain bowl. Head for its bottom, and if a weight
-    reaches 0 on the way, leave it there and go on with the rest.
-    """
-    w = w.copy()
-    while (free := np.flatnonzero(w)).size:
-        bowl = H[np.ix_(free, free)]
-        downhill = (pull - H @ w - lam * np.sign(w))[free]
-        # The trace of ridge keeps duplicate columns solvable.
-        step = np.linalg.solve(bowl + 1e-13 * np.diag(bowl.diagonal()), downhill)
-        used_up = -step / w[free]
-        w[free] += step / max(1, used_up.max())
-        if used_up.max() < 1:
-            break
-        w[free[used_up.argmax()]] = 0
-    return w
+    A, size = np.hstack([X, -X]), np.linalg.norm(y)
+    pull = (A.T @ y - lam / 2 * len(y)) / size
+    v, _ = nnls(np.vstack([A, pull]), np.append(np.zeros(len(y)), 1), maxiter=100 * len(pull))
+    plus, minus = np.split(size * v / (1 - pull @ v), 2)
+    return plus - minus
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
 from helpers.labels import as_labelled, number_labels
-from helpers.newton import minimise_cross_entropy
+from helpers.logistic import best_weights
 
 __all__ = [
     "Softmax",
@@ -75,8 +75,7 @@ class Softmax:
     classes: np.ndarray
 
     def scores(self, X: ArrayLike) -> Array:
-        X = as_rows(X, len(self.W))
-        return X @ self.W + self.b
+        return as_rows(X, len(self.W)) @ self.W + self.b
 
     def probabilities(self, X: ArrayLike) -> Array:
         return softmax(self.scores(X))
@@ -93,6 +92,9 @@ def fit_softmax(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Softmax:
     For three or more classes, scikit-learn's C is 1/(2nλ).
     """
     X, classes, index = as_labelled(X, y)
-    if not 0 <= lam < np.inf:
-        raise ValueError(f"lam must be a finite number, zero or more, not {lam}.")
-    return Softmax(*minimise_cross_entropy(X, index, lam), classes)
+    if len(classes) == 2:
+        # This is logistic regression. The scores −z/2 and z/2 pay half of its penalty.
+        w, b = best_weights(X, index, lam / 2)
+        return Softmax(w * [-0.5, 0.5], b * [-0.5, 0.5], classes)
+    W, b = best_weights(X, index, lam)
+    return Softmax(W - W.mean(axis=1, keepdims=True), b - b.mean(), classes)

@@ -5,23 +5,23 @@ With labels y = ±1 and Qᵢⱼ = yᵢ yⱼ k(xᵢ, xⱼ), the dual gives each e
     maximise Σu − ½ uᵀQu   subject to   0 ≤ uᵢ ≤ C  and  Σ uᵢyᵢ = 0.
 
 The score is then f(x) = Σ uᵢ yᵢ k(xᵢ, x) + b. Only support vectors have uᵢ > 0.
-Large data is solved a few hundred rows at a time, so its whole Gram matrix is never built.
+A library finds the pushes, and `fit` checks them against the edges of the street.
 """
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix
-from helpers.kernels import Kernel, linear
+from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
+from helpers.kernels import Kernel, linear, polynomial, rbf
 from helpers.labels import as_two_classes
 
 __all__ = ["SVM", "fit"]
 
-# The most rows to solve for at once: that takes memory as the square, and time as the cube.
-BLOCK = 400
-# In each round this many rows that want b higher join in, and as many that want it lower.
-NEWCOMERS = 50
+# Solving the primal takes time as the cube of the rows, and a Gram matrix memory as the square.
+MAX_PRIMAL_ROWS, MAX_GRAM_ROWS = 1000, 15_000
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,10 @@ class SVM:
 
     def scores(self, X: ArrayLike) -> Array:
         """f(x) for each row: positive for `classes[1]`, and ±1 on the edges of the street."""
-        X, d = as_matrix(X), self.vectors.shape[1]
-        if X.shape[1] != d:
-            raise ValueError(f"X must have shape (n, {d}), as in training, not {X.shape}.")
-        return _votes(self.kernel, X, self.vectors, self.u * self.y) + self.b
+        X = as_rows(X, self.vectors.shape[1])
+        blocks = np.split(X, range(400, len(X), 400))  # to save memory
+        votes = [self.kernel(block, self.vectors) @ (self.u * self.y) for block in blocks]
+        return np.concatenate(votes) + self.b
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self.classes[(self.scores(X) > 0).astype(int)]
@@ -59,112 +59,97 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = linear) -> 
     X, classes, index = as_two_classes(X, y)
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}. For a hard margin, try 1e6.")
+    _check_kernel(kernel, X[:200])
     y = 2.0 * index - 1
-    # bias[i] is the b that would put example i exactly on its edge of the street.
-    u, bias = np.zeros(len(y)), y.copy()
-    rows = np.arange(len(y)) if len(y) <= BLOCK else _working_set(X, bias, y, u, C)
-
-    # Solve for the pushes of some rows while the rest stand still, until one b suits them all.
-    for _ in range(len(y)):
-        K, before = _gram_matrix(kernel, X[rows]), u[rows] * y[rows]
-        # Overflow and lost digits end in the message below.
-        with np.errstate(all="ignore"):
-            u[rows] = _solve_dual(K, y[rows], C, bias[rows] + K @ before, before.sum() - u @ y)
-            bias -= _votes(kernel, X, X[rows], u[rows] * y[rows] - before)
-            at_least, at_most = _limits_on_b(bias, y, u, C)
-            error = at_least[rows].max() - at_most[rows].min()
-            rounding = np.finfo(float).eps * (np.abs(K) @ u[rows]).max()
-        if not (error < 1e-3 and rounding < 1e-4 and abs(u @ y) < 1e-6 * u.sum()):
-            break
-        if at_least.max() - at_most.min() < 1e-3:
-            keep, b = np.flatnonzero(u), float(at_least.max() + at_most.min()) / 2
-            return SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b)
-        rows = _working_set(X, bias, y, u, C)
-    raise ValueError("Rounding error swamps the answer. Standardise the inputs, or lower C.")
+    # Centring moves a straight street without turning it, and saves the solvers' digits.
+    centre = X.mean(axis=0) * (kernel is linear)
+    # The first is quick. The second copes with a very thin street, or a huge C on mixed classes.
+    for solve in [_solve_dual, _solve_primal] if len(y) <= MAX_PRIMAL_ROWS else [_solve_dual]:
+        with warnings.catch_warnings(action="ignore"):
+            u, b = solve(X - centre, y, C, kernel)
+        if (keep := np.flatnonzero(u > 1e-12 * u.max())).size:
+            b -= u * y @ X @ centre
+            model = _onto_the_edges(SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b), C)
+            if _pushes_fit_the_street(model, C):
+                return model
+    raise ValueError("No accurate answer was found. Standardise the inputs, or lower C.")
 
 
-def _votes(kernel: Kernel, X: Array, voters: Array, weights: Array) -> Array:
-    """Σ weightᵢ k(x, voterᵢ) for each row x, a block at a time to save memory."""
-    blocks = np.split(X, range(BLOCK, len(X), BLOCK))
-    return np.concatenate([kernel(block, voters) @ weights for block in blocks])
+def _onto_the_edges(model: SVM, C: float) -> SVM:
+    """Correct the solver's last digits, so that f(x) = y wherever u < C, and Σuy = 0."""
+    edge, u = model.u < C, model.u.copy()
+    if not 0 < edge.sum() <= MAX_PRIMAL_ROWS:
+        return model
+    X, y = model.vectors[edge], model.y[edge]
+    equations = np.pad(model.kernel(X, X), (0, 1), constant_values=1)
+    equations[-1, -1] = 0
+    change = np.linalg.lstsq(equations, np.append(y - model.scores(X), -u @ model.y))[0]
+    u[edge] += y * change[:-1]
+    allowed = u.min() > 0 and u.max() <= C
+    return replace(model, u=u, b=float(model.b + change[-1])) if allowed else model
 
 
-def _limits_on_b(bias: Array, y: Array, u: Array, C: float) -> tuple[Array, Array]:
-    """The lowest and highest b that each example allows.
-
-    One with u < C may not be past its edge, and one with u > 0 may not be clear of the street.
-    """
-    at_least = np.where(np.where(y > 0, u < C, u > 0), bias, -np.inf)
-    at_most = np.where(np.where(y > 0, u > 0, u < C), bias, np.inf)
-    return at_least, at_most
+def _pushes_fit_the_street(model: SVM, C: float) -> bool:
+    """A push below C belongs to an example on its edge, and none comes from clear of the street."""
+    slack = 1 - model.y * model.scores(model.vectors)
+    return bool(np.where(model.u < C, np.abs(slack), -slack).max() < 1e-3)
 
 
-def _working_set(X: Array, bias: Array, y: Array, u: Array, C: float) -> np.ndarray:
-    """Rows that want b higher, rows that want it lower, and those on the edges of the street."""
-    at_least, at_most = _limits_on_b(bias, y, u, C)
-    on_edge = np.flatnonzero((u > 0) & (u < C))
-    b = np.median(bias[on_edge]) if len(on_edge) else (at_least.max() + at_most.min()) / 2
-    # If the edges hold too many, take those nearest to the row that objects most.
-    worst = np.maximum(at_least - b, b - at_most).argmax()
-    distance = np.linalg.norm(X[on_edge] - X[worst], axis=1)
-    rows = [on_edge[np.argsort(distance)[: BLOCK - 2 * NEWCOMERS]]]
-    for objection in (at_least - b, b - at_most):
-        # Sample from the worst to the mildest: the very worst tend to be near copies.
-        ranks = np.linspace(0, np.sum(objection > 0), NEWCOMERS, endpoint=False, dtype=int)
-        rows.append(np.argsort(-objection)[ranks])
-    return np.unique(np.concatenate(rows))
+def _solve_dual(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
+    """The pushes and b from scikit-learn, or no pushes if it gives up."""
+    from sklearn.svm import SVC
+
+    steps = min(20 * len(y) ** 2, 10**8)
+    svc = SVC(C=C, tol=1e-8, max_iter=steps, **_svc_settings(kernel, len(y))).fit(X, y)
+    u = np.zeros(len(y))
+    if svc.fit_status_ == 0:
+        u[svc.support_] = np.abs(svc.dual_coef_[0])
+    return u, float(svc.intercept_[0])
 
 
-def _gram_matrix(kernel: Kernel, X: Array) -> Array:
+def _svc_settings(kernel: Kernel, n: int) -> dict[str, Any]:
+    """scikit-learn's name for one of our kernels, which spares it the whole Gram matrix."""
+    function, given = getattr(kernel, "func", kernel), getattr(kernel, "keywords", {})
+    if function is linear:
+        return {"kernel": "linear"}
+    if function is rbf:
+        return {"kernel": "rbf", "gamma": given.get("gamma", 1)}
+    if function is polynomial:
+        degree, offset = int(given.get("degree", 2)), given.get("offset", 1)
+        return {"kernel": "poly", "gamma": 1, "degree": degree, "coef0": offset}
+    if n > MAX_GRAM_ROWS:
+        raise ValueError(f"Your own kernel can take {MAX_GRAM_ROWS:,} rows at most, not {n:,}.")
+    return {"kernel": kernel}
+
+
+def _solve_primal(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
+    """The pushes and b from SciPy, for lecture 12's problem in the unknowns v = (w/√C, b, ξ)."""
+    from scipy.optimize import minimize
+
+    # Any features whose inner products are K will do as φ(x).
+    sizes, directions = np.linalg.eigh(kernel(X, X))
+    phi = (directions * np.sqrt(np.abs(sizes)))[:, sizes > 1e-13 * sizes.max()]
+    n, d = phi.shape
+    A = np.column_stack([np.sqrt(C) * y[:, None] * phi, y, np.eye(n)])  # Av is y·f(x) + ξ
+    result = minimize(
+        lambda v: v[:d] @ v[:d] / 2 + v[d + 1 :].sum(),  # the cost, divided by C
+        np.r_[np.zeros(d + 1), np.ones(n)],
+        jac=lambda v: np.r_[v[:d], 0, np.ones(n)],
+        bounds=[(None, None)] * (d + 1) + [(0, None)] * n,
+        constraints={"type": "ineq", "fun": lambda v: A @ v - 1, "jac": lambda v: A},
+        method="SLSQP",
+        options={"ftol": 1e-12, "maxiter": 500},
+    )
+    return C * np.where(result.multipliers > 1 - 1e-6, 1, result.multipliers), float(result.x[d])
+
+
+def _check_kernel(kernel: Kernel, X: Array) -> None:
     if not callable(kernel):
         raise ValueError(f"kernel must be a function, such as kernels.rbf, not {kernel!r}.")
     K = as_matrix(kernel(X, X), "The kernel's result")
     if K.shape != (len(X), len(X)):
         raise ValueError(f"kernel(A, B) must give a value per pair of rows, not shape {K.shape}.")
-    try:
-        # This factorisation exists only if every eigenvalue is positive.
-        np.linalg.cholesky(K / (np.abs(K).max() or 1) + 1e-9 * np.eye(len(K)))
-    except np.linalg.LinAlgError:
-        raise ValueError("This is no kernel: its Gram matrix has a negative eigenvalue.") from None
-    return K
-
-
-def _solve_dual(K: Array, y: Array, C: float, goal: Array, balance: float) -> Array:
-    """The pushes u, by an interior-point method, whose work hardly depends on C or the kernel.
-
-    `goal` is y less the votes of the rows that stand still, and Σuy must come to `balance`.
-
-    Write each example's y·f(x) as 1 + spare − slack. At the solution u·spare = 0 (no push from
-    outside the street) and (C − u)·slack = 0 (a full push from inside). Newton's method aims both
-    products at a small `target` instead, which keeps u inside (0, C), and the target shrinks.
-    """
-    n = len(y)
-    Q = K * np.outer(y, y)
-    # The largest push that moves no score by more than 1.
-    unit = min(C, 1 / np.abs(K).max())
-    # Start in the middle of (0, C), unless the scores there would be all rounding error.
-    start = min(C / 2, 1e12 * unit)
-    positives = np.outer([start, C - start, 1, start / (C - start)], np.ones(n))
-    u, room, spare, slack = positives
-    system = np.block([[Q, y[:, None]], [y, 0]])
-    # Without this trace of ridge, two equal examples would make the system singular.
-    diagonal, b = Q.diagonal() * (1 + 1e-13), 0.0
-
-    for _ in range(200):
-        if not max(np.minimum(u / unit, spare).max(), np.minimum(room / unit, slack).max()) > 1e-8:
-            break
-        target = 0.1 * (u @ spare + room @ slack) / (2 * n)
-        system[range(n), range(n)] = diagonal + spare / u + slack / room
-        shortfall = y * (goal - b) - Q @ u + target / u - target / room
-        step = np.linalg.solve(system, np.append(shortfall, balance - u @ y))
-        du, db = step[:n], step[n]
-        d_spare = (target - spare * du) / u - spare
-        d_slack = (target + slack * du) / room - slack
-        move = np.array([du, -du, d_spare, d_slack])
-        # Stop short of turning any of the four negative.
-        length = 1 / max(1, (-move / positives).max() / 0.99)
-        positives += length * move
-        b += length * db
-
-    # In each product one factor has all but vanished. Make it exactly zero.
-    return np.select([u / unit < spare, room / unit < slack], [0, C], u)
+    if np.abs(K).max() > 1e30:
+        raise ValueError("The kernel's values are too large to solve for. Standardise the inputs.")
+    if np.linalg.eigvalsh(K).min() < -1e-9 * np.abs(K).max():
+        raise ValueError("This is no kernel: its Gram matrix has a negative eigenvalue.")

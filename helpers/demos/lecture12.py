@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.optimize import linprog
 
 from helpers import svm
 from helpers.arrays import Array, ArrayLike
@@ -15,6 +16,7 @@ from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, PINK, RED, SKY, Demo, Readout
 from helpers.demos.margins import Street, add_rings, one_line
 from helpers.labels import as_two_classes
+from helpers.linear import with_bias
 from helpers.selection import split
 
 __all__ = [
@@ -74,6 +76,12 @@ def _width(model: svm.SVM) -> float:
         return float(2 / np.linalg.norm(model.w))
 
 
+def _separable(X: Array, y: Array) -> bool:
+    """Can some line give every point y·f(x) ≥ 1? Asking is far quicker than a fit that fails."""
+    rows = y[:, None] * with_bias(X)
+    return bool(linprog(np.zeros(3), -rows, -np.ones(len(y)), bounds=(None, None)).success)
+
+
 def three_lines() -> kit.Picture:
     """Three lines with no training error, of which one keeps its distance."""
     flock = _Flock("Gentoo")
@@ -130,8 +138,8 @@ def turn_the_line(
     figure, (plane, profile) = kit.panels(2, height=3.9, widths=[2.5, 1])
     flock.draw(plane, 0.52)
     distance = kit.Yours(signed_distance, _signed_distance, example, "distance")
-    best = svm.fit(flock.X, flock.y, HARD / (flock.X.var(axis=0).sum() or 1))
-    separable = (best.predict(flock.X) == flock.y).all()
+    separable = _separable(flock.X, flock.y)
+    best = svm.fit(flock.X, flock.y, (HARD if separable else 1) / (flock.X.var(axis=0).sum() or 1))
     pivot, reach = flock.X.mean(axis=0), float(f"{np.ptp(flock.X, axis=0).max() / 8:.1g}")
     street, closest, wrong = Street(plane), add_rings(plane), add_rings(plane, RED)
     (answer,) = plane.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
@@ -158,7 +166,7 @@ def turn_the_line(
         closest.set_data(*flock.X[(own_side > 0) & (own_side < margin * 1.001)].T)
         wrong.set_data(*flock.X[own_side <= 0].T)
         answer.set_data(*half_plane(plane, best.w, best.b)[1].T)
-        answer.set_visible(reveal and bool(separable))
+        answer.set_visible(reveal and separable)
         edges.set_data([-1, 2, np.nan, -1, 2], [margin, margin, np.nan, -margin, -margin])
         for sign, artist in zip((-1, 1), dots, strict=True):
             artist.set_data(spread[flock.y == sign], signed[flock.y == sign])
@@ -197,13 +205,14 @@ def move_one_bird() -> Demo:
     (old,) = axes.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
     (bird,) = axes.plot([], [], "*", color=SKY, markersize=21, mec=INK, animated=True)
 
-    def compute(margin: str, length: float, depth: float) -> svm.SVM:
-        return svm.fit(np.vstack([flock.X, [length, depth]]), y, prices[margin])
+    def compute(margin: str, length: float, depth: float) -> svm.SVM | None:
+        X = np.vstack([flock.X, [length, depth]])
+        return None if margin == "hard" and not _separable(X, y) else svm.fit(X, y, prices[margin])
 
-    def draw(result: svm.SVM, margin: str, length: float, depth: float) -> Readout:
+    def draw(result: svm.SVM | None, margin: str, length: float, depth: float) -> Readout:
         bird.set_data([length], [depth])
         old.set_data(*half_plane(axes, before[margin].w, before[margin].b)[1].T)
-        if margin == "hard" and result.u.max() == HARD:
+        if result is None or result.u.max() == HARD:
             street.show(np.zeros(2), 0)
             rings.set_data([], [])
             return Readout({}, "No line separates the species: there is no solution.", alarm=True)

@@ -129,7 +129,7 @@ def test_the_penalised_gradient_vanishes_at_the_fit(seed, n, d, power):
         (lambda: fit_logistic(X, np.arange(80) % 3), "two classes"),
         (lambda: fit_logistic(X, y, -1), "lam must"),
         (lambda: fit_logistic([1, np.nan], [0, 1]), "NaN"),
-        (lambda: fit_logistic([1, 2], [0, 1], 1e-200), "larger lam"),
+        (lambda: fit_logistic([1, 2], [0, 1], 1e-200), "Add a penalty"),
         (lambda: fit_logistic(X, y).scores(X[0]), r"shape \(n, 3\)"),
         (lambda: fit_logistic(X, y).predict(X, 50), "from 0 to 1"),
         (lambda: log_loss([0, 1], [1, 2, 3]), "2 entries"),

@@ -113,7 +113,7 @@ def test_early_stopping_keeps_the_best_step_of_the_exact_path():
         (lambda: ridge(X, Y, -1), "0 or more"),
         (lambda: lasso(X, Y, np.nan), "0 or more"),
         (lambda: lasso(X, Y[:5], 1), "506 rows"),
-        (lambda: ridge(X, Y, 1).predict([[1, 2]]), "12 weights"),
+        (lambda: ridge(X, Y, 1).predict([[1, 2]]), "12 columns"),
         (lambda: early_stopping(X, Y, X, Y, alpha=0.1), "alpha below"),
     ],
 )

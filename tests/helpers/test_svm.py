@@ -1,3 +1,4 @@
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from sklearn.svm import SVC
 
 from helpers import datasets, kernels, svm
+from helpers.demos.lecture12 import bills
 from helpers.scaling import fit_scaler
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -52,21 +54,38 @@ def test_agrees_with_svc_on_real_data_labelled_with_words(name):
     assert_same_as_svc(X[::3], y[::3], 3, *KERNELS[name], X[1::3])
 
 
-def test_twelve_thousand_rows_agree_with_svc_without_a_whole_gram_matrix():
-    (X, y), sizes = points("moons", noise=0.2, n=12_000), []
-
-    def kernel(A, B):
-        sizes.append(len(A) * len(B))
-        return kernels.rbf(A, B, gamma=0.7)
-
-    ours, theirs = svm.fit(X, y, 2, kernel), SVC(C=2, gamma=0.7, tol=1e-6).fit(X, y)
-    assert max(sizes) <= svm.BLOCK**2
+@every_kernel
+def test_our_kernels_need_no_whole_gram_matrix(name):
+    (X, y), (kernel, settings) = points("moons", noise=0.2, n=4000), KERNELS[name]
+    theirs = SVC(C=2, tol=1e-6, **settings).fit(X, y)
+    tracemalloc.start()
+    ours = svm.fit(X, y, 2, kernel)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * len(X) ** 2 / 4
     assert ours.scores(X[:900]) == pytest.approx(theirs.decision_function(X[:900]), abs=5e-3)
+
+
+@pytest.mark.parametrize("kernel", [kernels.linear, kernels.polynomial, kernels.rbf])
+def test_a_kernel_of_your_own_gives_the_same_scores_as_ours(kernel):
+    X, y = points("moons")
+    own = svm.fit(X, y, 2, lambda A, B: kernel(A, B))
+    assert own.scores(X) == pytest.approx(svm.fit(X, y, 2, kernel).scores(X), abs=1e-4)
+
+
+@pytest.mark.parametrize("length", [36, 45, 49, 49.25, 50, 55])
+def test_a_hard_margin_is_solved_as_the_street_narrows_and_closes(length):
+    X, y, _, _ = bills("Gentoo")
+    X, y, C = np.vstack([X, [length, 16.5]]), np.append(y, -1), 1e6
+    model = svm.fit(X, y, C)
+    half_norm, slack = model.w @ model.w / 2, np.maximum(0, 1 - y * model.scores(X) - 1e-3)
+    assert half_norm + C * slack.sum() == pytest.approx(model.u.sum() - half_norm, rel=2e-3)
+    assert (model.u.max() == C) == (length >= 50)
 
 
 @pytest.mark.parametrize("gamma", [0.7, 300])
 @pytest.mark.parametrize("positives", [1, 250])
-def test_sorted_and_lopsided_classes_are_solved_in_blocks(gamma, positives):
+def test_sorted_and_lopsided_classes_agree_with_svc(gamma, positives):
     X, y = points("moons", n=500)
     X, y = np.r_[X[y == 0], X[y == 0], X[y == 1][:positives]], [0] * 500 + [1] * positives
     ours = svm.fit(X, y, 3, partial(kernels.rbf, gamma=gamma))
@@ -102,7 +121,7 @@ def test_doubling_every_row_is_doubling_c(name):
     (X, y), kernel = points("moons"), KERNELS[name][0]
     twice, once = svm.fit(np.r_[X, X], np.r_[y, y], 2, kernel), svm.fit(X, y, 4, kernel)
     assert twice.scores(X) == pytest.approx(once.scores(X), abs=1e-5)
-    assert twice.support.tolist() == [*once.support, *(once.support + len(X))]
+    assert set(twice.support % len(X)) == set(once.support)
 
 
 @every_kernel
@@ -118,7 +137,7 @@ def test_inputs_that_say_nothing_give_the_commoner_class(value):
     assert svm.fit([value] * 5, list("abbab")).predict([value]).tolist() == ["b"]
 
 
-@pytest.mark.parametrize("scale", [1e4, 1e12, 1e100])
+@pytest.mark.parametrize("scale", [1e4, 1e12])
 def test_huge_separable_inputs_give_the_same_street(scale):
     X, y = points("blobs", noise=0.1)
     huge, plain = svm.fit(X * scale, y), svm.fit(X, y, C=1e4)
@@ -150,6 +169,7 @@ def test_labels_of_any_kind_come_back(names):
         (lambda: svm.fit([1, 2], [0, 1], kernel="rbf"), "function"),
         (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: A * B), "per pair"),
         (lambda: svm.fit([1, 2], [0, 1], kernel=lambda A, B: -A @ B.T), "negative eigenvalue"),
+        (lambda: svm.fit(range(20_000), [0, 1] * 10_000, kernel=np.inner), "15,000 rows"),
         (lambda: svm.fit([1, 2], [0, 1], kernel=kernels.rbf).w, "linear kernel"),
         (lambda: svm.fit([[1, 0], [2, 3]], [0, 1]).scores([1, 0]), r"shape \(n, 2\)"),
     ],

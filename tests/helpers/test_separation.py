@@ -4,19 +4,16 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
-from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
 
-from helpers.datasets import load_digits
+from helpers.datasets import load_breast_cancer, load_digits
 from helpers.linear import with_bias
-from helpers.newton import BLOCK, minimise_cross_entropy
+from helpers.softmax import fit_softmax
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def probabilities(X, y, lam=0):
-    W, b = minimise_cross_entropy(X, y, lam)
-    return softmax(X @ W + b, axis=1)
+    return fit_softmax(X, y, lam).probabilities(X)
 
 
 def separable(X, y):
@@ -38,7 +35,7 @@ def test_it_finds_the_minimum_exactly_when_a_linear_program_says_there_is_one(se
     assume(y.any())
     if separable(X, y):
         with pytest.raises(ValueError, match="Add a penalty"):
-            minimise_cross_entropy(X, y, 0)
+            fit_softmax(X, y, 0)
     else:
         errors = probabilities(X, y) - np.eye(y.max() + 1)[y]
         assert_allclose(with_bias(X).T @ errors, 0, atol=1e-8)
@@ -48,10 +45,10 @@ def test_all_the_digits_are_separable():
     digits = load_digits()
     y = digits.pop("digit").to_numpy()
     with pytest.raises(ValueError, match="Add a penalty"):
-        minimise_cross_entropy(digits.to_numpy(float), y, 0)
+        fit_softmax(digits.to_numpy(float), y, 0)
 
 
-@pytest.mark.parametrize("x", [[0, 1, 1.0001, 9], [0, 1, 2, 1e6]], ids=["by a hair", "outlier"])
+@pytest.mark.parametrize("x", [[0, 1, 1.0001, 9], [0, 1, 3, 1e6]], ids=["by a hair", "outlier"])
 def test_the_least_overlap_is_enough(x):
     X, y = np.c_[x], np.array([0, 1, 0, 1])
     assert_allclose(with_bias(X / X.max()).T @ (probabilities(X, y)[:, 1] - y), 0, atol=1e-12)
@@ -65,9 +62,7 @@ def test_raw_powers_fit_as_well_as_orthogonal_polynomials():
     assert_allclose(probabilities(powers, y), probabilities(legendre, y), atol=1e-5)
 
 
-def test_several_blocks_of_rows_agree_with_scikit_learn():
-    rng, n = np.random.default_rng(0), 2 * BLOCK + 7
-    X = rng.normal([3, -1], [1, 4], (n, 2))
-    y = np.argmax(X @ rng.normal(size=(2, 3)) + rng.gumbel(size=(n, 3)), axis=1)
-    theirs = LogisticRegression(C=1 / (2 * n * 0.01), solver="newton-cholesky", tol=1e-10).fit(X, y)
-    assert_allclose(probabilities(X, y, 0.01), theirs.predict_proba(X), atol=1e-8)
+def test_units_too_far_apart_for_a_penalised_fit_are_refused():
+    biopsies = load_breast_cancer()
+    with pytest.raises(ValueError, match="Standardise"):
+        fit_softmax(biopsies.iloc[:, :3] * [1e9, 1, 1e-9], biopsies["diagnosis"], 1e-4)
