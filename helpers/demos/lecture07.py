@@ -214,6 +214,7 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         line = axes.axvline(1, color=GREY, linewidth=1.2, animated=True)
         cursors.append((line, axes.plot([], [], color=INK, animated=True, **POINTS)[0]))
     panels[0].set_ylabel(f"weight ({unit})")
+    panels[1].sharey(panels[0])
 
     def draw(lam: float) -> Readout:
         numbers, at = {}, int(np.searchsorted(stops, lam))

@@ -68,9 +68,10 @@ def fit_and_residuals(ads: pd.DataFrame | None = None) -> kit.Picture:
     scatter(rest, tv, fit.residuals, RED)
     for axes, title in zip(figure.axes, [markets.title, "=  fit", "+  residual"], strict=True):
         axes.axhline(0, color=GREY, linewidth=1)
-        axes.set(title=title, ylim=(1.2 * fit.residuals.min(), 1.06 * markets.sales.max()))
-    data.set_ylabel(SALES)
-    line.set_xlabel(budget_label("TV"))
+        axes.set(title=title, xlabel=budget_label("TV"))
+    data.set(ylabel=SALES, ylim=(1.2 * fit.residuals.min(), 1.06 * markets.sales.max()))
+    line.sharey(data)
+    rest.sharey(data)
     return figure
 
 
@@ -183,6 +184,7 @@ def tails(p_value: Callable[..., Any] | None = None) -> Demo:
     whole.set(xlim=(-edge, edge), ylim=(0, 0.42), title="What luck alone does to $t$")
     whole.set(xlabel="$t$ (standard errors from zero)", ylabel="probability density")
     zoom.set(xlim=(1.5, edge), ylim=(0, 0.07), xlabel="$t$", title="The right tail, magnified")
+    zoom.set_ylabel("probability density")
     curves, shades = [], []
     for axes in (whole, zoom):
         axes.plot(grid, stats.norm.pdf(grid), "--", color=INK, linewidth=1.5, label="normal")

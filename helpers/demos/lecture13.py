@@ -215,7 +215,7 @@ def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
     gram = matrix.pcolormesh(fences, fences, np.eye(len(x)), cmap="Greens", animated=True)
     matrix.set(xlabel="point $j$, from the left", ylabel="point $i$", title="Gram matrix")
     matrix.set(aspect="equal", ylim=fences[[-1, 0]], xticks=[1, 4, 8, 12], yticks=[1, 4, 8, 12])
-    figure.colorbar(gram, shrink=0.7, ticks=[0, 0.5, 1])
+    figure.colorbar(gram, shrink=0.7, ticks=[0, 0.5, 1], label="similarity $k(x_i, x_j)$")
 
     def compute(gamma: float) -> tuple[svm.SVM, Array, Array]:
         try:

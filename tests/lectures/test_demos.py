@@ -9,7 +9,7 @@ from ipywidgets import SelectionSlider
 from matplotlib.text import Text
 
 from helpers.demos import catalogue
-from helpers.demos.kit import Demo, Picture
+from helpers.demos.kit import Demo, Picture, panels
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_demo = pytest.mark.parametrize("name", catalogue())
@@ -25,12 +25,38 @@ def extremes(control):
     return [control.min, control.max]
 
 
+def needs_a_label(axis):
+    """Ticks that are numbers do. Ticks that are words, such as species, name themselves."""
+    ticks = [tick.get_text() for tick in axis.get_ticklabels() if tick.get_text()]
+    words = [re.search(r"[^\W\d]{2}", re.sub(r"\\[a-z]+", "", tick)) for tick in ticks]
+    return axis.axes.axison and axis.get_visible() and bool(ticks) and not any(words)
+
+
+def unlabelled_axes(figure):
+    """(panel, "x" or "y") for each scale with no label, on it or on an axis that it shares."""
+    return [
+        (panel, name)
+        for panel, axes in enumerate(figure.axes)
+        for name, shared in [("x", axes.get_shared_x_axes()), ("y", axes.get_shared_y_axes())]
+        if needs_a_label(getattr(axes, f"{name}axis"))
+        and not any(getattr(other, f"get_{name}label")() for other in shared.get_siblings(axes))
+    ]
+
+
+def test_one_label_does_not_pass_a_whole_figure():
+    figure, (labelled, sharing, bars) = panels(3)
+    labelled.set(xlabel="km", ylabel="minutes")
+    sharing.sharey(labelled)
+    bars.bar(["bus", "car"], [1, 100], log=True)
+    figure.colorbar(labelled.imshow([[0, 1]]))
+    assert unlabelled_axes(figure) == [(1, "x"), (2, "y"), (3, "y")]
+
+
 def check_layout(figure):
     assert figure.get_figheight() <= 4.8, "too tall for a projector, with its controls"
     smallest = min(t.get_fontsize() for t in figure.findobj(Text) if t.get_text())
     assert smallest >= 10, "type too small for the back row"
-    plots = [axes for axes in figure.axes if axes.axison and len(axes.get_xticks())]
-    assert not plots or any(axes.get_xlabel() or axes.get_ylabel() for axes in plots)
+    assert unlabelled_axes(figure) == []
 
 
 @every_demo

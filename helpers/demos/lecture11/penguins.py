@@ -44,7 +44,8 @@ def one_versus_rest() -> kit.Picture:
     levels = [0, 0.3, 0.6, 0.9, 1.1, 1.4, 1.7, 2]
     shades = totals.contourf(u, v, np.minimum(total, 2).reshape(u.shape), levels, cmap="PuOr_r")
     totals.plot(*X.T, ".", color=INK, markersize=2.5)
-    totals.set(xlabel=BILL_LABELS[0], title="The three probabilities, added up")
+    totals.set(xlabel=BILL_LABELS[0], ylabel=BILL_LABELS[1])
+    totals.set_title("The three probabilities, added up")
     figure.colorbar(shades, ax=totals, label="total (it should be 1)")
     return figure
 
