@@ -1,6 +1,8 @@
 """What holds for every lecture: it runs, its exercises check, and it has the course's parts."""
 
 import re
+import shutil
+import subprocess
 from importlib import import_module
 from pathlib import Path
 
@@ -14,6 +16,7 @@ COURSE = Path(__file__).parents[2] / "course"
 NOTEBOOKS = sorted(COURSE.glob("*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SOLUTION = re.compile(r"<summary>Solution</summary>\s*```python\n(.*?)```", re.DOTALL)
+RELEASE = "ee79028"
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -50,6 +53,31 @@ def test_runs_with_no_exercise_done(path):
             assert notebook.cells[index - 1].source.startswith("**Predict.**")
             assert notebook.cells[index + 1].source.startswith("**Try.**")
             assert "What to notice" in notebook.cells[index + 1].source
+
+
+def from_git(*arguments):
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
+    done = subprocess.run(["git", *arguments], cwd=COURSE.parent, capture_output=True)
+    if done.returncode:
+        pytest.skip(f"commit {RELEASE} is not in this checkout")
+    return done.stdout.decode()
+
+
+def code_of(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+@pytest.mark.parametrize("number", [f"{number:02}" for number in range(14)])
+def test_the_released_lecture_runs_unchanged(number):
+    names = from_git("ls-tree", "--name-only", f"{RELEASE}:course").split()
+    (name,) = [name for name in names if name.startswith(number)]
+    released = nbformat.reads(from_git("show", f"{RELEASE}:course/{name}"), 4)
+    assert COURSE / name in NOTEBOOKS, "a released lecture keeps its file name"
+    # Code that is the same today is run by the test above.
+    if code_of(released) != code_of(nbformat.read(COURSE / name, 4)):
+        exercises = sum(map(is_exercise, released.cells))
+        assert [text[0] for text in outcomes(run(released))] == ["○"] * exercises
 
 
 @every_notebook
