@@ -2,15 +2,18 @@
 
     python -m benchmarks.fits
 
-Real tables are repeated 100 times with a little noise. Both sides get one BLAS thread.
+Real tables are repeated 100 times with a little noise. Both sides get one BLAS thread,
+and the time is the process's CPU time at its best.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from timeit import timeit
+from time import process_time
+from timeit import repeat
 from typing import Any
 
 import numpy as np
+from scipy import stats
 from sklearn import linear_model, pipeline, preprocessing
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
@@ -39,6 +42,16 @@ def enlarged(table: Any, target: str) -> tuple[Any, Any]:
     return X + np.random.default_rng(0).normal(0, 0.05, X.shape), np.tile(table[target], TIMES)
 
 
+def p_values(X: Any, y: Any) -> Any:
+    """scikit-learn's fit, with the R², standard errors and p-values that it leaves out."""
+    model = linear_model.LinearRegression().fit(X, y)
+    r, design = y - model.predict(X), np.column_stack([np.ones(len(y)), X])
+    df = len(y) - design.shape[1]
+    se = np.sqrt(r @ r / df * np.linalg.inv(design.T @ design).diagonal())
+    t = np.append(model.intercept_, model.coef_) / se
+    return 1 - r.var() / y.var(), 2 * stats.t.sf(np.abs(t), df)
+
+
 def pairs() -> Iterator[Pair]:
     plain = linear_model.LinearRegression()
     grades = datasets.simulate_grades(40 * TIMES).to_numpy()
@@ -54,13 +67,14 @@ def pairs() -> Iterator[Pair]:
     yield "least_squares", linear.with_bias(X), y, linear.least_squares, plain.fit
     yield "fit_scaler", X, y, lambda X, y: scaling.fit_scaler(X), preprocessing.StandardScaler().fit
     yield "ridge", X, y, partial(regularised.ridge, lam=0.1), linear_model.Ridge(0.1 * len(y)).fit
-    yield "lasso", X, y, partial(regularised.lasso, lam=0.1), linear_model.Lasso(0.05).fit
+    lasso = linear_model.Lasso(0.05, tol=1e-10)
+    yield "lasso", X, y, partial(regularised.lasso, lam=0.1), lasso.fit
 
     curve = pipeline.make_pipeline(preprocessing.PolynomialFeatures(9), plain)
     sine = datasets.simulate_sine(30 * TIMES).to_numpy()
     fit = partial(features.fit_polynomial, degree=9)
     yield "fit_polynomial", sine[:, 0], sine[:, 1], fit, lambda x, y: curve.fit(x[:, None], y)
-    yield "inference.fit", *enlarged(datasets.load_advertising(), "sales"), inference.fit, plain.fit
+    yield "inference.fit", *enlarged(datasets.load_advertising(), "sales"), inference.fit, p_values
 
     for name, fit_classes, (X, y) in [
         (
@@ -75,21 +89,21 @@ def pairs() -> Iterator[Pair]:
         ),
         ("fit_softmax, digits", softmax.fit_softmax, enlarged(datasets.load_digits(), "digit")),
     ]:
-        # Its tolerance is tightened, as ours solves to full precision.
-        theirs = linear_model.LogisticRegression(C=1 / (2 * 0.01 * len(y)), tol=1e-8, max_iter=2000)
+        C = 1 / (2 * 0.01 * len(y))
+        theirs = linear_model.LogisticRegression(C=C, solver="newton-cg", tol=1e-10)
         yield name, X, y, partial(fit_classes, lam=0.01), theirs.fit
 
     moons = datasets.simulate_shape("moons", 120 * TIMES, noise=0.25)
     X, y = moons[["x1", "x2"]].to_numpy(), moons["label"].to_numpy()
-    yield "svm.fit, linear", X, y, svm.fit, SVC(kernel="linear").fit
+    yield "svm.fit, linear", X, y, svm.fit, SVC(kernel="linear", tol=1e-8).fit
     for gamma in (1, 10):
         ours = partial(svm.fit, kernel=partial(kernels.rbf, gamma=gamma))
-        yield f"svm.fit, RBF, γ = {gamma}", X, y, ours, SVC(gamma=gamma).fit
+        yield f"svm.fit, RBF, γ = {gamma}", X, y, ours, SVC(gamma=gamma, tol=1e-8).fit
 
 
 def best_seconds(fit: Callable[[], Any]) -> float:
-    first = timeit(fit, number=1)
-    return first if first > 2 else min(timeit(fit, number=1) for _ in range(3))
+    (first,) = repeat(fit, timer=process_time, number=1, repeat=1)
+    return min(repeat(fit, timer=process_time, number=1, repeat=2 if first > 1 else 15))
 
 
 def main() -> None:
