@@ -95,10 +95,10 @@ def pairs() -> Iterator[Pair]:
 
     moons = datasets.simulate_shape("moons", 120 * TIMES, noise=0.25)
     X, y = moons[["x1", "x2"]].to_numpy(), moons["label"].to_numpy()
-    yield "svm.fit, linear", X, y, svm.fit, SVC(kernel="linear", tol=1e-8).fit
+    yield "svm.fit, linear", X, y, svm.fit, SVC(kernel="linear", tol=1e-4).fit
     for gamma in (1, 10):
         ours = partial(svm.fit, kernel=partial(kernels.rbf, gamma=gamma))
-        yield f"svm.fit, RBF, γ = {gamma}", X, y, ours, SVC(gamma=gamma, tol=1e-8).fit
+        yield f"svm.fit, RBF, γ = {gamma}", X, y, ours, SVC(gamma=gamma, tol=1e-4).fit
 
 
 def best_seconds(fit: Callable[[], Any]) -> float:

@@ -70,7 +70,7 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = linear) -> 
         if (keep := np.flatnonzero(u > 1e-12 * u.max())).size:
             b -= u * y @ X @ centre
             model = _onto_the_edges(SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b), C)
-            if _pushes_fit_the_street(model, C):
+            if _pushes_fit_the_street(model, X, y, C):
                 return model
     raise ValueError("No accurate answer was found. Standardise the inputs, or lower C.")
 
@@ -89,21 +89,21 @@ def _onto_the_edges(model: SVM, C: float) -> SVM:
     return replace(model, u=u, b=float(model.b + change[-1])) if allowed else model
 
 
-def _pushes_fit_the_street(model: SVM, C: float) -> bool:
-    """A push below C belongs to an example on its edge, and none comes from clear of the street."""
-    slack = 1 - model.y * model.scores(model.vectors)
-    return bool(np.where(model.u < C, np.abs(slack), -slack).max() < 1e-3)
+def _pushes_fit_the_street(model: SVM, X: Array, y: Array, C: float) -> bool:
+    """Does every example with slack push with all of C, and none that is clear of the street?"""
+    u, slack = np.zeros(len(y)), 1 - y * model.scores(X)
+    u[model.support] = model.u
+    return bool((slack[u < C] < 1e-3).all() and (slack[u > 0] > -1e-3).all())
 
 
 def _solve_dual(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
-    """The pushes and b from scikit-learn, or no pushes if it gives up."""
+    """The pushes and b from scikit-learn."""
     from sklearn.svm import SVC
 
-    steps = min(20 * len(y) ** 2, 10**8)
-    svc = SVC(C=C, tol=1e-8, max_iter=steps, **_svc_settings(kernel, len(y))).fit(X, y)
+    tol, steps = 1e-8 if len(y) <= MAX_PRIMAL_ROWS else 1e-4, min(20 * len(y) ** 2, 10**8)
+    svc = SVC(C=C, tol=tol, max_iter=steps, **_svc_settings(kernel, len(y))).fit(X, y)
     u = np.zeros(len(y))
-    if svc.fit_status_ == 0:
-        u[svc.support_] = np.abs(svc.dual_coef_[0])
+    u[svc.support_] = np.abs(svc.dual_coef_[0])
     return u, float(svc.intercept_[0])
 
 

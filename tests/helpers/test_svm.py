@@ -132,6 +132,15 @@ def test_equal_points_with_opposite_labels_cancel(name):
     assert model.scores(X) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_useless_inputs_are_solved_though_most_examples_tie_on_an_edge(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(140, 2)), rng.choice([-1, 1], 140, p=[0.35, 0.65])
+    theirs = SVC(kernel="poly", degree=2, gamma=1, coef0=1, tol=1e-5).fit(X, y)
+    ours = svm.fit(X, y, kernel=kernels.polynomial)
+    assert ours.scores(X) == pytest.approx(theirs.decision_function(X), abs=5e-3)
+
+
 @pytest.mark.parametrize("value", [0, 3])
 def test_inputs_that_say_nothing_give_the_commoner_class(value):
     assert svm.fit([value] * 5, list("abbab")).predict([value]).tolist() == ["b"]
