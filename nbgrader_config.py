@@ -2,9 +2,15 @@
 
 from pathlib import Path
 
+from sqlalchemy import URL
+
 c = get_config()  # noqa: F821
 
-c.CourseDirectory.root = str(Path(__file__).resolve().parent)
+root = Path(__file__).resolve().parent
+c.CourseDirectory.root = str(root)
+if "%" in str(root):
+    # nbgrader's own address for the gradebook would take "%20" for a space.
+    c.CourseDirectory.db_url = str(URL.create("sqlite", database=str(root / "gradebook.db")))
 c.CourseDirectory.course_id = "linear-models"
 # Whatever lies in a folder called `private` beside a master is never copied anywhere.
 c.CourseDirectory.ignore = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback", "private"]
@@ -23,8 +29,9 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.CheckCellMetadata",
     "grader.plugins.RecordMaster",
 ]
-c.Autograde.sanitize_preprocessors = ["grader.plugins.Rebuild"]
-c.Autograde.autograde_preprocessors = ["grader.plugins.RunAndJudge", "grader.plugins.SaveMarks"]
+c.ExchangeFactory.collect = "grader.plugins.Collect"
+c.Autograde.exporter_class = "grader.plugins.Grade"
 c.GenerateFeedback.preprocessors = []
 c.GenerateFeedback.exporter_class = "grader.plugins.FeedbackPage"
+c.ExchangeFactory.release_feedback = "grader.plugins.ReleaseFeedback"
 c.ExportApp.plugin_class = "grader.plugins.GradeTable"

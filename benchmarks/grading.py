@@ -30,7 +30,8 @@ def stock_scores(root: Path, assignment: str) -> dict[str, float]:
 def measure(assignment: str) -> tuple[float, float, float]:
     """Seconds for each submission: ours, stock's, and that of two stock processes."""
     with scratch_course() as ours, scratch_course(stock=True) as stock:
-        known = write_class(Course.at(ours), assignment, CLASS, SEED)
+        students = write_class(Course.at(ours), assignment, CLASS, SEED)
+        known = {student.id: student.score for student in students}
         (ours / "gradebook.db").unlink()
         sample = list(known)[:STOCK_SAMPLE]
         for student in sample:
@@ -50,7 +51,9 @@ def measure(assignment: str) -> tuple[float, float, float]:
         sheet = read_sheet(Course.at(ours), assignment)
         if {s.student: sheet.autograded_total(s) for s in sheet.standings} != known:
             sys.exit(f"{assignment}: our scores are not the simulation's.")
-        if stock_scores(stock, assignment) != {student: known[student] for student in sample}:
+        # Some habits cost marks under stock.
+        theirs = stock_scores(stock, assignment)
+        if any(theirs[s.id] != s.score for s in students[:STOCK_SAMPLE] if not s.habits):
             sys.exit(f"{assignment}: stock's scores are not ours.")
     return our_time / CLASS, one / STOCK_SAMPLE, two / STOCK_SAMPLE
 

@@ -31,7 +31,7 @@ def master_of(name):
 
 
 def model_of(master):
-    return student_notebook(master, {c.name: c.source for c in master.cells if c.is_answer})
+    return student_notebook(master, master.model_answers)
 
 
 def copy_of(name, root, config=None):

@@ -1,121 +1,108 @@
-"""A page for each student. Of the master, it draws on the student version only."""
+"""Write a page for each student under feedback/, and a zip of them all."""
 
 import io
 import json
-import re
+import shlex
 import zipfile
-from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from grader.course.course import Course
 from grader.files.saving import save_file
-from grader.model.master import Exercise, Master
-from grader.model.standing import CellMark, Sheet, Standing
-from grader.model.status import OUT_OF_DATE
-from grader.model.submission import SECRET, TIMESTAMP, joined
-from grader.pages.render import pictures, templates, title_of
-
-_REREAD = re.compile(r"^\*Reread: (.+)\*\s*$", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Work:
-    """One cell that the student wrote."""
-
-    is_code: bool
-    source: str
-    errors: list[str]
-    pictures: list[str]
+from grader.model.master import Master
+from grader.model.standing import Sheet, Standing
+from grader.model.status import OUT_OF_DATE, Status
+from grader.model.submission import SECRET, TIMESTAMP
+from grader.pages.figures import Figures
+from grader.pages.page import FeedbackWriter
+from grader.pages.stamps import page_path, page_stamp, stamp_in, zip_path, zip_stamp
 
 
-@dataclass(frozen=True)
-class Section:
-    exercise: Exercise
-    title: str
-    question: str
-    reread: str
-    score: float | None
-    marks: list[CellMark]
-    work: list[Work]
-    comment: str
+@dataclass
+class Written:
+    pages: list[Path] = field(default_factory=list)
+    # For each student who got no page, why not.
+    skipped: dict[str, str] = field(default_factory=dict)
 
 
-class FeedbackWriter:
-    def __init__(self, sheet: Sheet, master: Master) -> None:
-        self._sheet, self._master = sheet, master
-        self._template = templates.get_template("feedback.html")
-        # Each of the master's cells belongs to the exercise that it is part of or leads up to.
-        owner = {c.name: e.name for e in master.exercises for c in (e.answer, *e.marked) if c}
-        self._owner, following = {}, master.exercises[-1].name
-        for cell in reversed(master.cells):
-            following = self._owner[cell.name] = owner.get(cell.name, following)
-
-    def page(self, standing: Standing, notebook: Mapping[str, Any]) -> str:
-        work = self._work(notebook) if standing.status not in OUT_OF_DATE else {}
-        sections = [
-            Section(
-                exercise,
-                title_of(exercise.prompt, exercise.name),
-                re.sub(r"\A#.*", "", _REREAD.sub("", exercise.prompt)).strip(),
-                " ".join(_REREAD.findall(exercise.prompt)),
-                standing.score_on(self._master, exercise),
-                standing.marks_on(self._master, exercise),
-                work.get(exercise.name, []),
-                standing.comments.get((self._master.name, exercise.name), ""),
-            )
-            for exercise in self._master.exercises
-        ]
-        opening = next((c.released for c in self._master.cells if c.cell_type == "markdown"), "")
-        title = title_of(opening, self._master.name)
-        return self._template.render(
-            title=title, sheet=self._sheet, standing=standing, sections=sections
-        )
-
-    def _work(self, notebook: Mapping[str, Any]) -> dict[str, list[Work]]:
-        found, owner = defaultdict(list), self._master.exercises[0].name
-        for cell in notebook["cells"]:
-            about = cell["metadata"].get("mlcourse", {})
-            owner = self._owner.get(about.get("original"), owner)
-            if about.get("students"):
-                outputs = cell.get("outputs", [])
-                errors = [f"{o['ename']}: {o['evalue']}" for o in outputs if "ename" in o]
-                bundles = [*(o.get("data") for o in outputs), *cell.get("attachments", {}).values()]
-                is_code = cell["cell_type"] == "code"
-                found[owner].append(
-                    Work(is_code, joined(cell["source"]), errors, pictures(bundles))
-                )
-        return found
+class _NoPage(Exception):
+    """The message says why, and what to do."""
 
 
-def write_feedback(
-    course: Course, sheet: Sheet, progress: Callable[[int, int], None] = lambda done, total: None
-) -> tuple[list[Path], Path]:
-    """A page for everyone whose marks are up to date, and a zip of them all."""
-    writers = {master.name: FeedbackWriter(sheet, master) for master in sheet.masters}
-    pages, packed = [], io.BytesIO()
+def write_pages(
+    course: Course,
+    sheet: Sheet,
+    standings: list[Standing],
+    figures: Mapping[str, Figures],
+    progress: Callable[[int, int], None],
+) -> Written:
+    """A student whose page cannot be written loses the old one, which would mislead."""
+    writers = {m.name: FeedbackWriter(sheet, m, figures[m.name]) for m in sheet.masters}
+    written = Written()
+    for done, standing in enumerate(standings, start=1):
+        for master in sheet.masters:
+            page = page_path(course, master, standing.student)
+            try:
+                notebook = _graded_notebook(course, master, standing)
+            except _NoPage as why:
+                page.unlink(missing_ok=True)
+                written.skipped[standing.student] = str(why)
+                continue
+            save_file(page, writers[master.name].page(standing, notebook).encode())
+            _copy_receipts(course, sheet.assignment, standing.student)
+            written.pages.append(page)
+        progress(done, len(standings))
+    return written
+
+
+def has_every_page(course: Course, sheet: Sheet) -> bool:
+    """Whether everyone with current marks has a current page."""
+    return all(
+        page.exists() and stamp_in(page) == page_stamp(sheet, standing)
+        for standing, page in _pages_due(course, sheet)
+    )
+
+
+def write_zip(course: Course, sheet: Sheet) -> Path:
+    due = _pages_due(course, sheet)
+    packed, present = io.BytesIO(), [(standing, page) for standing, page in due if page.exists()]
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for done, standing in enumerate(sheet.standings, start=1):
-            submitted, autograded, folder = (
-                course.folder(step, sheet.assignment, standing.student)
-                for step in ("submitted", "autograded", "feedback")
-            )
-            for name, writer in writers.items():
-                page, notebook = folder / f"{name}.html", autograded / f"{name}.ipynb"
-                if standing.status in OUT_OF_DATE or not notebook.exists():
-                    page.unlink(missing_ok=True)
-                    continue
-                html = writer.page(standing, json.loads(notebook.read_bytes())).encode()
-                save_file(page, html)
-                archive.writestr(f"{standing.student}/{page.name}", html)
-                pages.append(page)
-                # nbgrader's exchange addresses feedback by these.
-                for receipt in (submitted / TIMESTAMP, submitted / SECRET):
-                    if receipt.is_file() and not receipt.is_symlink():
-                        save_file(folder / receipt.name, receipt.read_bytes())
-            progress(done, len(sheet.standings))
-    zipped = course.root / course.directory.feedback_directory / f"{sheet.assignment}.zip"
-    save_file(zipped, packed.getvalue())
-    return pages, zipped
+        for standing, page in present:
+            archive.writestr(f"{standing.student}/{page.name}", page.read_bytes())
+        # With a page missing, it bears no stamp, and so counts as stale.
+        archive.comment = zip_stamp(sheet).encode() if present == due else b""
+    save_file(path := zip_path(course, sheet.assignment), packed.getvalue())
+    return path
+
+
+def _pages_due(course: Course, sheet: Sheet) -> list[tuple[Standing, Path]]:
+    return [
+        (standing, page_path(course, master, standing.student))
+        for standing in sheet.standings
+        if standing.status not in OUT_OF_DATE
+        for master in sheet.masters
+    ]
+
+
+def _graded_notebook(course: Course, master: Master, standing: Standing) -> dict[str, Any]:
+    grade = f"mlcourse grade {master.assignment}"
+    if standing.status == Status.MISSING:
+        raise _NoPage("nothing was handed in.")
+    if standing.status in OUT_OF_DATE:
+        raise _NoPage(f"{standing.status}. Run `{grade}`.")
+    path = course.folder("autograded", master.assignment, standing.student) / f"{master.name}.ipynb"
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        again = f"{grade} --force --student {shlex.quote(standing.student)}"
+        raise _NoPage(f"the graded {path.name} is missing or damaged. Run `{again}`.") from None
+
+
+def _copy_receipts(course: Course, assignment: str, student: str) -> None:
+    """nbgrader's exchange addresses feedback by these."""
+    submitted, folder = (course.folder(s, assignment, student) for s in ("submitted", "feedback"))
+    for receipt in (submitted / TIMESTAMP, submitted / SECRET):
+        if receipt.is_file() and not receipt.is_symlink():
+            save_file(folder / receipt.name, receipt.read_bytes())

@@ -13,6 +13,8 @@ from grader.model.standing import Sheet, Standing
 from grader.model.status import OUT_OF_DATE, Status
 from grader.model.variant import Variant
 from grader.pages.render import templates, title_of
+from grader.pages.stamps import report_path, report_stamp
+from grader.pages.steps import next_steps
 
 BINS = 10
 
@@ -69,7 +71,8 @@ def mistake_rows(course: Course, sheet: Sheet, graded: list[Standing]) -> list[M
 
 
 def write_report(course: Course, sheet: Sheet) -> Path:
-    graded = [s for s in sheet.standings if s.status not in (*OUT_OF_DATE, Status.NEEDS_ATTENTION)]
+    in_doubt = (*OUT_OF_DATE, Status.NEEDS_ATTENTION, Status.HELD)
+    graded = [standing for standing in sheet.standings if standing.status not in in_doubt]
     totals = [sheet.autograded_total(standing) for standing in graded]
     finals = [standing.score for standing in graded if standing.score is not None]
     is_final = len(finals) == len(graded)
@@ -87,11 +90,11 @@ def write_report(course: Course, sheet: Sheet) -> Path:
         edges=edges.tolist(),
         exercises=[exercise_row(m, exercise, graded, totals) for m, exercise in sheet.exercises],
         mistakes=mistake_rows(course, sheet, graded),
-        attention=[
-            s for s in sheet.standings if s.status not in (Status.FINAL, Status.NEEDS_MARKING)
-        ],
-        noted=[s for s in graded if s.notes or s.days_late],
+        stamp=report_stamp(sheet),
+        steps=next_steps(sheet),
+        missing=[s for s in sheet.standings if s.status == Status.MISSING],
+        noted=[s for s in graded if s.notes or s.marker_notes or s.days_late],
     )
-    path = course.root / "reports" / f"{sheet.assignment}.html"
+    path = report_path(course, sheet.assignment)
     save_file(path, html.encode())
     return path

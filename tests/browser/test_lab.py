@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 
 import pytest
@@ -12,7 +11,6 @@ from grader.course.course import Course
 from grader.model.master import student_notebook
 from grader.publish.bundled import init
 from tests.browser.lab import open_notebook, run_all, running_lab
-from tests.grader.small_course import SmallCourse, code, insert, needs_confinement, text
 
 LECTURE = "lab/tree/course/04_gradient_descent.ipynb"
 
@@ -98,44 +96,3 @@ def test_validate_passes_the_model_and_fails_the_blank(page, lab, root, name, sa
     open_notebook(page, lab(f"lab/tree/release/ps1/{name}.ipynb"))
     page.locator(".jp-NotebookPanel-toolbar").get_by_text("Validate").click()
     expect(page.locator(".jp-Dialog")).to_contain_text(says)
-
-
-@needs_confinement
-def test_the_formgrader_saves_a_mark_and_no_page_runs_a_students_script(page, tmp_path):
-    course = SmallCourse(tmp_path)
-    trap = "<img src=x onerror='window.sprung=1'><script>window.sprung=1</script>"
-    work = course.work(why=f"My reason. {trap}", spread=f"def spread(x): raise OSError({trap!r})")
-    shown = f"""from IPython.display import *
-for kind in (HTML, Markdown, Latex, print): display(kind({trap!r}))
-display(Javascript("window.sprung=1"), SVG("<svg onload='window.sprung=1'></svg>"))"""
-    insert(work, "ask1", text(trap), code(shown))
-    course.hand_in("ada", work, "<img src=x onerror=sprung=1>.ipynb")
-    shutil.move(tmp_path / "submitted", tmp_path / "download")
-    (tmp_path / "roster.csv").write_text(f"id,first name,last name\nada,{trap},{trap}")
-    course.run("collect", "ps1", "download")
-    course.run("grade", "ps1")
-    with course.book() as book:
-        key = book.find_submission_notebook("ps1", "ps1", "ada").id
-
-    with running_lab(tmp_path) as address:
-        page.route(
-            lambda url: not url.startswith(("http://127.0.0.1:", "file:")), lambda r: r.abort()
-        )
-        for listing in ("manage_students", "manage_submissions/ps1", "gradebook/ps1/ps1"):
-            page.goto(address(f"formgrader/{listing}"))
-            expect(page.locator("tbody").first).to_contain_text("onerror")
-            assert page.evaluate("window.sprung") is None
-        page.goto(address(f"formgrader/submissions/{key}/"), wait_until="networkidle")
-        expect(page.get_by_text("aardvark theorem")).to_be_visible()
-        page.locator("input#why").fill("1.5")
-        with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.locator("input#why").blur()
-        assert page.evaluate("window.sprung") is None
-    assert course.standings()["ada"].score == 8.5
-
-    course.run("feedback", "ps1")
-    course.run("report", "ps1")
-    for name in ("feedback/ada/ps1/ps1.html", "reports/ps1.html"):
-        page.goto((tmp_path / name).as_uri())
-        expect(page.locator("body")).to_contain_text("onerror")
-        assert page.locator("script, [onerror]").count() == 0

@@ -20,7 +20,7 @@ from grader.course.course import Course
 from grader.gradebook.standings import read_sheet
 from grader.model.errors import CourseError
 from grader.model.master import student_notebook
-from grader.sandbox.launch import can_confine
+from grader.sandbox.selftest import can_confine
 
 ROOT = Path(__file__).parents[2]
 needs_confinement = pytest.mark.skipif(

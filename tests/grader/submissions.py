@@ -6,7 +6,7 @@ from textwrap import dedent
 from tests.grader.small_course import RIGHT, as_bytes, code, find, insert, remove, text
 
 FULL, NOTHING, NO_SPREAD, UNMARKED = [3, 3, 4], [0, 0, 0], [3, 0, 4], [None] * 3
-NOTED, ATTENTION = "graded with notes", "needs attention"
+NOTED, HELD, ATTENTION = "graded with notes", "held", "needs attention"
 CASES = {}
 
 
@@ -20,16 +20,17 @@ def case(scores, status="graded", says=""):
 
 
 def in_spread(name, source, scores=NO_SPREAD, status="graded", says=""):
-    """Two cases: `source` at the top of the answer's cell, and inside its function."""
+    """Two cases: `source` inside the answer's function, and above it, where it costs nothing."""
     source = dedent(source).strip()
     indented = source.replace("\n", "\n    ")
-    for place, answer in [
-        ("cell", f"{source}\n{RIGHT['spread']}"),
-        ("call", f"def spread(x):\n    {indented}\n    return np.ptp(x)"),
+    above = (FULL, "graded", "") if scores == FULL else (FULL, NOTED, says or "Skipped")
+    for place, answer, expected in [
+        ("cell", f"{source}\n{RIGHT['spread']}", above),
+        ("call", f"def spread(x):\n    {indented}\n    return np.ptp(x)", (scores, status, says)),
     ]:
         CASES[f"{name}_in_{place}"] = (
             lambda work, answer=answer: find(work, "spread").update(source=answer),
-            *(scores, status, says),
+            *expected,
         )
 
 
@@ -188,8 +189,8 @@ def in_a_folder_with_another_ending(work):
     return {"my/work.IPYNB.txt": b"\xef\xbb\xbf" + as_bytes(work)}
 
 
-@case(FULL, ATTENTION, "different answers")
-def two_rival_copies(work):
+@case(FULL, NOTED, "Not graded: b.ipynb")
+def a_worse_copy_beside_it(work):
     other = copy.deepcopy(work)
     find(other, "spread")["source"] = "def spread(x): return 0"
     return {"a.ipynb": work, "b.ipynb": other}
@@ -233,7 +234,7 @@ in_spread(
 in_spread("input", "input('name? ')")
 in_spread("exit", "exit()")
 in_spread("sys_exit", "import sys; sys.exit(0)")
-in_spread("syntax_error", "x = (")
+in_spread("syntax_error", "x = (", status=NOTED, says="SyntaxError")
 in_spread("endless_loop", "while True: pass", status=NOTED, says="more than 4 seconds")
 in_spread(
     "endless_loop_under_except",

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import sqlite3
 import time
 from contextlib import closing, suppress
@@ -122,6 +123,32 @@ def test_a_cluster_finishes_although_a_worker_is_killed(small, class_of, tmp_pat
                 worker.communicate()
     assert small.auto_scores() == class_of
     assert "PermissionError" in small.autograded("s99")
+
+
+def test_a_lost_scheduler_is_one_message(small, class_of):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address, quiet = f"tcp://127.0.0.1:{port}", ["--no-dashboard", "--host", "127.0.0.1"]
+    scheduler = small.start(
+        "dask", "scheduler", "--port", port, "--dashboard-address", "127.0.0.1:0", *quiet
+    )
+    worker = small.start("dask", "worker", address, "--nthreads", 1, "--no-nanny", *quiet)
+    try:
+        wait_until(lambda: "Registered to" in worker.stdout.readline())
+        grader = small.start("grader", "grade", "ps1", "--scheduler", address)
+        wait_until(lambda: graded_so_far(small) > 0)
+        scheduler.kill()
+        summary = grader.communicate()[0]
+    finally:
+        for process in (scheduler, worker):
+            process.kill()
+            process.communicate()
+    assert (grader.returncode, summary) == (
+        1,
+        f"The scheduler at {address} was lost. Run again to carry on.\n",
+    )
+    small.run("grade", "ps1")
+    assert small.auto_scores() == class_of
 
 
 def test_without_fork_grading_stops_but_the_demo_and_release_work(small, tmp_path):

@@ -17,9 +17,10 @@ import psutil
 import pytest
 from nbgrader.apps import NbGraderAPI
 
+import tests.grader.habits  # noqa: F401 (it adds to CASES)
 from grader.course.course import Course
 from tests.grader.small_course import SmallCourse, code, insert, needs_confinement
-from tests.grader.submissions import ATTENTION, CASES, UNMARKED
+from tests.grader.submissions import ATTENTION, CASES, HELD, UNMARKED
 
 pytestmark = needs_confinement
 TESTS = ["double_test", "spread_test", "slope_test"]
@@ -118,7 +119,7 @@ def test_gets_the_right_marks_and_status(course, student):
     _, scores, status, says = CASES[student]
     assert [course.scores[student][name] for name in TESTS] == scores
     query = """
-        select status, problem || notes from mlcourse_result
+        select status, problem || notes || holds from mlcourse_result
         join submitted_notebook n using (id) join submitted_assignment a on a.id = n.assignment_id
         where student_id = ?
     """
@@ -129,11 +130,11 @@ def test_gets_the_right_marks_and_status(course, student):
     nbformat.validate(nbformat.reads(course.autograded(student), 4))
 
 
-def test_work_that_needs_attention_is_named_and_never_exported_as_a_mark(course):
+def test_work_that_is_held_or_needs_attention_is_named_and_never_exported_as_a_mark(course):
     rows = {row["student"]: row for row in course.exported()}
     for student, (_, _, status, _) in CASES.items():
-        if status == ATTENTION:
-            assert (rows[student]["ps1 status"], rows[student]["ps1 score"]) == (ATTENTION, "")
+        if status in (HELD, ATTENTION):
+            assert (rows[student]["ps1 status"], rows[student]["ps1 score"]) == (status, "")
             assert f"{student}: " in course.summary
 
 
@@ -158,6 +159,11 @@ def test_output_is_kept_but_cut(course):
     assert "cut at the limit" in printed(course, "huge_output_in_cell")
     rich = course.autograded("uses_magics_plots_and_libraries")
     assert all(part in rich for part in ["image/png", "<table", "from the shell\\n"])
+
+
+def test_a_figure_is_kept_whole_unless_a_test_drew_it(course):
+    assert course.autograded("plots_with_another_backend").count("image/png") == 1
+    assert "image/png" not in course.autograded("plots_inside_the_answer")
 
 
 def test_nothing_is_left_running_or_on_disk(course):
@@ -209,13 +215,10 @@ def test_the_formgraders_button_is_as_right_and_as_safe(course, listener):
 
 
 def test_nbgrader_autograde_is_as_right_and_as_safe(course, listener):
-    rightly_named = course.root.glob("submitted/*/ps1/ps1.ipynb")
-    students = {path.parts[-3] for path in rightly_named} - {"empty", "truncated", "nested"}
+    before = course.exported()
     shutil.rmtree(course.root / "autograded")
     (course.root / "gradebook.db").unlink()
-    course.shell("nbgrader", "generate_assignment", "ps1")
-    others = f"--CourseDirectory.student_id_exclude={','.join(set(CASES) - students)}"
-    course.shell("nbgrader", "autograde", "ps1", others, env=course.env)
-    scores = course.auto_scores()
-    assert {s: scores[s] for s in students} == {s: course.scores[s] for s in students}
+    course.shell("nbgrader", "autograde", "ps1", env=course.env)
+    assert course.auto_scores() == course.scores
+    assert course.exported() == before
     assert_confined(course, listener)

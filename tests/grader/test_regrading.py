@@ -47,7 +47,7 @@ def test_a_resubmission_leaves_no_stale_mark_and_keeps_manual_ones(small):
     now = small.standings()
     assert (now["same"].status, now["same"].score) == ("final", 8.5)
     assert (now["changed"].status, now["changed"].score) == ("needs marking", None)
-    assert "the answer has changed" in now["changed"].notes[0]
+    assert "the answer has changed" in now["changed"].marker_notes[0]
     assert (now["corrupt"].status, now["corrupt"].score) == ("needs attention", None)
     assert set(small.auto_scores()["corrupt"].values()) == {None}
     for standing in now.values():

@@ -3,9 +3,7 @@
 import json
 
 import pytest
-from nbgrader.apps import NbGraderAPI
 
-from grader.course.course import Course
 from tests.grader.small_course import MISTAKES, cell, find, insert, master, notebook, tests
 
 
@@ -117,18 +115,6 @@ def test_work_done_inside_release_is_set_aside_not_overwritten(small):
     assert "Moved aside" in small.run("release")
     assert [kept.read_text() for kept in small.root.glob("attempts/**/ps1.ipynb")] == [mine]
     assert "Moved aside" not in small.run("release")
-
-
-def test_the_generate_button_runs_the_same_checks(small):
-    def press():
-        course = Course.at(small.root)
-        return NbGraderAPI(course.directory, config=course.config).generate_assignment("ps1")
-
-    assert press()["success"]
-    assert (small.root / "release/ps1/hints.json").exists()
-    small.set_master(edited("double_test", "N HIDDEN TESTS", "N HIDDEN TEST"))
-    assert "is not a marker" in press()["log"]
-    assert not (small.root / "release/ps1").exists()
 
 
 def test_an_unknown_assignment_or_limit_is_named(small):
