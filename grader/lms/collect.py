@@ -8,8 +8,6 @@ from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
-from nbgrader.exchange.default import Exchange
-
 from grader.course.course import Course
 from grader.gradebook.attempts import Attempts, timestamp_txt_for
 from grader.gradebook.book import Book, open_gradebook
@@ -18,16 +16,16 @@ from grader.gradebook.people import enrol, enrolled, everyone, students_by_key
 from grader.lms import roster
 from grader.lms.download import READ_ERRORS, Entry, open_download
 from grader.lms.identify import identify
-from grader.lms.layouts import PLAIN, Label, recognise
+from grader.lms.recognise import recognise
 from grader.lms.roster import read_roster
+from grader.lms.system import Label, Labelled, System
+from grader.lms.systems.exchange import inbox
 from grader.model import submission as limits
 from grader.model import times
 from grader.model.attempt import Attempt
 from grader.model.errors import CourseError
 from grader.model.person import SIMULATED, Person
 from grader.model.submission import TIMESTAMP, Submission, is_clutter
-
-Files = list[tuple[Label, Entry]]
 
 
 @dataclass
@@ -50,16 +48,17 @@ def take_in(
     if roster_file is None and (course.root / roster.FILE).exists():
         roster_file = course.root / roster.FILE
     listed = read_roster(roster_file) if roster_file else []
-    source = source or _inbox(course)
+    source = source or inbox(course)
     with open_download(source) as entries, open_gradebook(course) as book:
         if any(student.startswith(SIMULATED) for student in everyone(course, book)):
             raise CourseError(
                 "This course holds a simulated class. Delete gradebook.db and the simulated "
                 "folders in submitted/ and autograded/ before you collect real work."
             )
-        system, labels = recognise([entry for entry in entries if not entry.fault], assignment)
-        report = Collected(system, unplaced=[(e.name, e.fault) for e in entries if e.fault])
-        groups = _by_attempt([entry for entry in entries if not entry.fault], labels, report)
+        usable = [entry for entry in entries if not entry.fault]
+        system, labelled = recognise(usable, assignment)
+        report = Collected(system.name, unplaced=[(e.name, e.fault) for e in entries if e.fault])
+        groups = _by_attempt(usable, labelled, report)
         if not groups:
             raise CourseError(f"{source.name} holds no student's work on {assignment}.")
         attempts = Attempts(course, book, assignment)
@@ -71,14 +70,14 @@ def take_in(
         collected_before = _seen_before(book, assignment, groups)
         for label, files in groups.items():
             student, time = people[label.key].id, when.get(label.time)
-            if submission := _read(files, time, report):
+            if submission := _read(system, files, time, report):
                 attempt = Attempt(
                     submission.digest,
                     first_seen=times.now(),
                     handed_in=time,
                     late=label.late,
                     rank=max(each.rank or 0 for each, _ in files) or None,
-                    lms_key=f"{system}:{label.key}",
+                    lms_key=f"{system.name}:{label.key}",
                     handed_in_text=label.time,
                     timestamp_txt=time,
                 )
@@ -102,20 +101,13 @@ def take_in(
     return report
 
 
-def _inbox(course: Course) -> Path:
-    root = course.config.Exchange.get("root") or Exchange.root.default()
-    inbox = Path(root, course.directory.course_id, "inbound")
-    if not inbox.is_dir():
-        raise CourseError(f"Give a zip or a folder: there is no nbgrader exchange at {inbox}.")
-    return inbox
-
-
 def _by_attempt(
-    entries: list[Entry], labels: list[Label | None], report: Collected
-) -> dict[Label, Files]:
-    groups: dict[Label, Files] = defaultdict(list)
-    for entry, label in zip(entries, labels, strict=True):
-        if label is None:
+    entries: list[Entry], labelled: Labelled, report: Collected
+) -> dict[Label, Labelled]:
+    groups: dict[Label, Labelled] = defaultdict(list)
+    labels = {entry: label for label, entry in labelled}
+    for entry in entries:
+        if (label := labels.get(entry)) is None:
             if entry.parts[-1] != "index.html":
                 report.unplaced.append((entry.name, "its name does not say whose it is"))
         elif {".", ".."} & set(label.file.split("/")) or any(
@@ -130,13 +122,13 @@ def _by_attempt(
 def _enrol(
     book: Book,
     assignment: str,
-    system: str,
-    groups: dict[Label, Files],
+    system: System,
+    groups: dict[Label, Labelled],
     listed: list[Person],
 ) -> dict[str, Person]:
     """The student for each of the LMS's identifiers, all of them now in the gradebook."""
     stored = enrolled(book)
-    seen = students_by_key(book, system, assignment if system in ("Moodle", PLAIN) else None)
+    seen = students_by_key(book, system.name, None if system.keys_last else assignment)
     names = {label.key: label.name for label in groups}
     on_roster = {person.id: person for person in listed}
     people = identify(system, names, (stored | on_roster).values(), seen)
@@ -144,7 +136,9 @@ def _enrol(
     return people
 
 
-def _read(files: Files, time: datetime | None, report: Collected) -> Submission | None:
+def _read(
+    system: System, files: Labelled, time: datetime | None, report: Collected
+) -> Submission | None:
     if sum(entry.size for _, entry in files) > limits.MAX_BYTES or len(files) >= limits.MAX_FILES:
         limit = f"{limits.MAX_BYTES >> 20} MB or {limits.MAX_FILES} files"
         report.unplaced += [(entry.name, f"the attempt is over {limit}") for _, entry in files]
@@ -155,7 +149,7 @@ def _read(files: Files, time: datetime | None, report: Collected) -> Submission 
     files_taken, folders_taken = {TIMESTAMP, "feedback"}, set[str]()
     for label, entry in files:
         name = label.file
-        if name == TIMESTAMP and report.system == "the nbgrader exchange":
+        if name in system.receipts:
             continue
         while True:
             *folders, whole = accumulate(name.casefold().split("/"), "{}/{}".format)
@@ -172,7 +166,7 @@ def _read(files: Files, time: datetime | None, report: Collected) -> Submission 
     return submission if submission.work else None
 
 
-def _seen_before(book: Book, assignment: str, groups: dict[Label, Files]) -> bool:
+def _seen_before(book: Book, assignment: str, groups: dict[Label, Labelled]) -> bool:
     """Whether this very download has been collected. From now on, it has."""
     contents = hashlib.sha256()
     for _, entry in (pair for files in groups.values() for pair in files):

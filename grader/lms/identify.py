@@ -1,76 +1,107 @@
-"""Decide which student an LMS's identifier and name stand for. Namesakes are never merged."""
+"""Decide which student an LMS's key and name stand for. Namesakes are never merged."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from typing import TypeVar
 
-from grader.lms.layouts import PLAIN
+from grader.lms.system import System
 from grader.model.person import Person, as_id, name_key, split_name
 
-# Here the identifier is a login or a name, and so serves as the student's id.
-NAMED_SYSTEMS = ("the nbgrader exchange", "Blackboard", PLAIN)
+T = TypeVar("T")
 
 
 def identify(
-    system: str,
-    names: Mapping[str, str],
-    known: Iterable[Person],
-    seen: Mapping[str, str],
+    system: System, names: Mapping[str, str], known: Iterable[Person], seen: Mapping[str, str]
 ) -> dict[str, Person]:
-    """The student for each identifier in `names`. One who is not `known` gets a new id.
+    """The student for each key in `names`. One who is not `known` gets a new id.
 
-    `seen` gives the student id for the identifiers that this system has used before.
+    `seen` gives the student id for the keys that this system has used before.
     """
-    people = {person.id: person for person in known}
-    by_lms_id = {person.lms_id: person for person in people.values() if person.lms_id}
-    by_login = {as_id(p.email.partition("@")[0]): p for p in people.values() if p.email}
-    by_name = defaultdict(list)
-    for person in people.values():
-        for key in person.name_keys:
-            by_name[key].append(person)
-    in_download = Counter(map(name_key, names.values()))
-    logins = Counter(as_id(p.email.partition("@")[0]) for p in people.values())
-
-    found = {key: people[seen[key]] for key in names if seen.get(key) in people}
-    if system == PLAIN:
-        # People spell their own file differently from one week to the next.
-        now, before = Counter(map(as_id, names)), Counter(map(as_id, seen))
-        respelt = {as_id(key): student for key, student in seen.items() if student in people}
-        for key in names:
-            if now[as_id(key)] == 1 == before[as_id(key)] and as_id(key) in respelt:
-                found[key] = people[respelt[as_id(key)]]
+    evidence = _Evidence(system, names, known, seen)
+    found = {key: person for key in names if (person := evidence.collected_before(key))}
     taken = set(seen.values())
-
-    def claim(key: str, person: Person | None) -> None:
-        if key not in found and person and person.id not in taken:
-            found[key] = person
-            taken.add(person.id)
-
-    # The surest evidence goes first, so that a guess cannot take its student.
-    for key, name in names.items():
-        if system in NAMED_SYSTEMS:
-            claim(key, people.get(key) or people.get(as_id(key)))
-        elif key in by_lms_id and by_lms_id[key].could_be(name):
-            claim(key, by_lms_id[key])
-    for key, name in names.items():
-        namesakes = by_name[name_key(name)]
-        # A university's own number may equal an LMS's by chance, so the name must agree.
-        claim(key, next((person for person in namesakes if person.id == key), None))
-        if system in NAMED_SYSTEMS and logins[as_id(key)] == 1:
-            claim(key, by_login.get(as_id(key)))
-        if len(namesakes) == 1 == in_download[name_key(name)]:
-            # Moodle numbers its participants afresh for each assignment.
-            numbered = namesakes[0].lms_id and system not in (*NAMED_SYSTEMS, "Moodle")
-            claim(key, None if numbered else namesakes[0])
-
-    used = {student.casefold() for student in people}
+    for kind in evidence.surest_first():
+        for key in names:
+            if key not in found and (person := kind(key)) and person.id not in taken:
+                found[key] = person
+                taken.add(person.id)
+    used = {student.casefold() for student in evidence.people}
     for key, name in names.items():
         if key not in found:
-            wanted = as_id(key if system in NAMED_SYSTEMS else f"{name[:40]} {key}") or "student"
-            if system == "the nbgrader exchange" and wanted == key.casefold():
-                wanted = key
-            student, number = wanted, 1
-            while student.casefold() in used:
-                student = f"{wanted}-{(number := number + 1)}"
-            used.add(student.casefold())
-            found[key] = Person(student, *split_name(name))
+            found[key] = Person(_unused(system.new_id(key, name), used), *split_name(name))
+            used.add(found[key].id.casefold())
     return found
+
+
+class _Evidence:
+    """Each kind of evidence is a method, which gives the student that it points to, if any."""
+
+    def __init__(
+        self,
+        system: System,
+        names: Mapping[str, str],
+        known: Iterable[Person],
+        seen: Mapping[str, str],
+    ) -> None:
+        self.system, self.names, self.seen = system, names, seen
+        self.people = {person.id: person for person in known}
+        everyone = self.people.values()
+        self._by_number = index(everyone, lambda person: [person.lms_id])
+        self._by_mailbox = index(everyone, lambda person: [as_id(person.email.partition("@")[0])])
+        self._by_name = index(everyone, lambda person: person.name_keys)
+        self._keys_by_name = index(names, lambda key: [name_key(names[key])])
+        self._keys_by_spelling = index(names, lambda key: [system.spelling(key)])
+        self._seen_by_spelling = index(seen, lambda key: [system.spelling(key)])
+
+    def surest_first(self) -> list[Callable[[str], Person | None]]:
+        """In this order, a guess cannot take a student whom better evidence points to."""
+        if self.system.key_is_login:
+            return [self.login, self.mailbox, self.unique_name]
+        return [self.lms_number, self.own_number, self.unique_name]
+
+    def collected_before(self, key: str) -> Person | None:
+        spelling = self.system.spelling(key)
+        if only(self._keys_by_spelling[spelling]):
+            key = only(self._seen_by_spelling[spelling]) or key
+        return self.people.get(self.seen.get(key, ""))
+
+    def login(self, key: str) -> Person | None:
+        return self.people.get(key) or self.people.get(as_id(key))
+
+    def mailbox(self, key: str) -> Person | None:
+        return only(self._by_mailbox[as_id(key)])
+
+    def lms_number(self, key: str) -> Person | None:
+        person = only(self._by_number[key])
+        return person if person and person.could_be(self.names[key]) else None
+
+    def own_number(self, key: str) -> Person | None:
+        """A university's own number may equal an LMS's by chance, so the name must agree."""
+        person = self.people.get(key)
+        return person if person and name_key(self.names[key]) in person.name_keys else None
+
+    def unique_name(self, key: str) -> Person | None:
+        name = name_key(self.names[key])
+        person = only(self._by_name[name]) if only(self._keys_by_name[name]) else None
+        numbers_last = self.system.keys_last and not self.system.key_is_login
+        return None if person and person.lms_id and numbers_last else person
+
+
+def index(items: Iterable[T], keys_of: Callable[[T], Iterable[str]]) -> dict[str, list[T]]:
+    """The items under each of their keys. Any other key, or an empty one, has none."""
+    found = defaultdict(list)
+    for item in items:
+        for key in set(keys_of(item)) - {""}:
+            found[key].append(item)
+    return found
+
+
+def only(items: list[T]) -> T | None:
+    return items[0] if len(items) == 1 else None
+
+
+def _unused(wanted: str, used: set[str]) -> str:
+    wanted = wanted or "student"
+    ids = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+    return next(each for each in ids if each.casefold() not in used)

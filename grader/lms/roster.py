@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from grader.files.spreadsheets import read_table, title_key
+from grader.lms.systems import all_systems
 from grader.model.errors import CourseError
 from grader.model.person import Person, as_id, split_name
 
@@ -27,10 +28,8 @@ def read_roster(path: Path) -> list[Person]:
         lambda row: bool(identifying & set(map(title_key, row))),
         "an id, username or email column",
     )
-    columns = {field: table.column(titles) for field, titles in TITLES.items()}
-    if table.column(["student"]) is not None and table.column(["section"]) is not None:
-        # In Canvas's gradebook, ID is Canvas's own number.
-        columns["lms_id"], columns["id"] = columns["id"], None
+    quirks = next(filter(None, (system.roster_titles(table) for system in all_systems())), {})
+    columns = {field: table.column(titles) for field, titles in (TITLES | quirks).items()}
     people = []
     for row in table.rows:
         cell = {field: "" if place is None else row[place] for field, place in columns.items()}

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.files.spreadsheets import Table, number, read_table, title_key, write_table
+from grader.lms.system import System, Template
+from grader.lms.systems import all_systems
 from grader.model.errors import CourseError
 from grader.model.person import as_id
 from grader.model.standing import Sheet, Standing
-
-_PARTICIPANT = re.compile(r"[^\W\d][^\d]*(\d+)")
 
 
 @dataclass
@@ -27,24 +27,13 @@ class Filled:
 
 def fill_template(sheet: Sheet, path: Path, column: str | None = None) -> Filled:
     """A row with no final mark stays as it was. `column` is the title of the one to fill."""
-
-    def is_header(row: list[str]) -> bool:
-        keys = set(map(title_key, row))
-        named = column is not None and title_key(column) in keys
-        return {"student", "id"} <= keys or {"identifier", "grade"} <= keys or named
-
-    table = read_table(
-        path,
-        is_header,
-        "Student and ID (Canvas), or Identifier and Grade (Moodle). If its titles are in another "
-        "language, name the grade column with --column",
-    )
-    system = "Moodle" if table.column(["student"]) is None else "Canvas"
-    place = _grade_column(table, system, column, sheet.assignment)
-    report = Filled(system, table.header[place], _out_of(table, system, place) or sheet.points)
+    system, template = _read_template(path, column)
+    table = template.table
+    place = _grade_column(table, column or template.grade_title(sheet.assignment))
+    report = Filled(system.name, table.header[place], _out_of(template, place) or sheet.points)
     comma = any(re.fullmatch(r"\d+,\d\d?", cell) for row in table.rows for cell in row)
 
-    finder, done = _Finder(table, system, sheet), set()
+    finder, done = _Finder(system, template, sheet), set()
     for row in table.rows:
         standing = finder.standing_for(row)
         if standing is None or standing.score is None:
@@ -66,9 +55,23 @@ def fill_template(sheet: Sheet, path: Path, column: str | None = None) -> Filled
     return report
 
 
-def _grade_column(table: Table, system: str, column: str | None, assignment: str) -> int:
+def _read_template(path: Path, column: str | None) -> tuple[System, Template]:
+    kinds = [(system, system.template) for system in all_systems() if system.template]
+
+    def is_header(row: list[str]) -> bool:
+        keys = set(map(title_key, row))
+        named = column is not None and title_key(column) in keys
+        return named or any(kind.is_header(keys) for _, kind in kinds)
+
+    wanted = ", or ".join(kind.titles for _, kind in kinds)
+    hint = "If its titles are in another language, name the grade column with --column"
+    table = read_table(path, is_header, f"{wanted}. {hint}")
+    return next((system, kind(table)) for system, kind in kinds if kind.fits(table))
+
+
+def _grade_column(table: Table, name: str) -> int:
     """Canvas makes a new assignment of a title that it does not know, so none is ever added."""
-    wanted = title_key(column or (assignment if system == "Canvas" else "grade"))
+    wanted = title_key(name)
     places = [
         place
         for place, title in enumerate(table.header)
@@ -76,25 +79,15 @@ def _grade_column(table: Table, system: str, column: str | None, assignment: str
     ]
     if len(places) != 1:
         raise CourseError(
-            f"{table.name} has {len(places) or 'no'} columns for {column or assignment}. Name one "
+            f"{table.name} has {len(places) or 'no'} columns for {name}. Name one "
             f"with --column: {'; '.join(table.header)}."
         )
     return places[0]
 
 
-def _out_of(table: Table, system: str, place: int) -> float | None:
-    if system == "Canvas":
-        # Its label depends on the language, but like Canvas's other extra rows it has no ID.
-        extra = [row for row in table.rows if not row[table.column(["id"]) or 0]]
-        labelled = [row for row in extra if "pointspossible" in map(title_key, row)]
-        given = {row[place] for row in labelled or extra if re.search(r"\d", row[place])}
-    else:
-        # In every language, Moodle puts the maximum just after the grade.
-        maximum = table.column(["maximumgrade"])
-        if maximum is None and table.column(["grade"]) is None:
-            maximum = min(place + 1, len(table.header) - 1)
-        given = {row[maximum] for row in table.rows} if maximum is not None else set()
-    if not (given := given - {""}):
+def _out_of(template: Template, place: int) -> float | None:
+    table = template.table
+    if not (given := template.maximums(place) - {""}):
         return None
     # "1,000" could be one or a thousand.
     if all(re.fullmatch(r"\d+([.,]\d\d?)?", text) for text in given):
@@ -110,30 +103,23 @@ def _out_of(table: Table, system: str, place: int) -> float | None:
 class _Finder:
     """Matches rows by the LMS's own number, or else by login or email. Never by name."""
 
-    def __init__(self, table: Table, system: str, sheet: Sheet) -> None:
-        self._table, self._system = table, system
+    def __init__(self, system: System, template: Template, sheet: Sheet) -> None:
+        self._template, table = template, template.table
         self._by_key: dict[str, Standing] = {}
         self._by_login = defaultdict(list)
         for standing in sheet.standings:
-            keys = [key.partition(":")[2] for key in standing.lms_keys if key.startswith(system)]
+            keys = [
+                key.partition(":")[2] for key in standing.lms_keys if key.startswith(system.name)
+            ]
             self._by_key |= {key.lstrip("0"): standing for key in keys}
             if not keys:
                 for login in {as_id(standing.student), as_id(standing.email)} - {""}:
                     self._by_login[login].append(standing)
-        self._key = table.column(["id"] if system == "Canvas" else ["identifier"]) or 0
-        if system == "Canvas" and table.column(["id"]) is None:
-            raise CourseError(f"{table.name} has no ID column.")
         titles = ["sisloginid", "sisuserid", "emailaddress", "username", "idnumber"]
         self._logins = [place for title in titles if (place := table.column([title])) is not None]
 
     def standing_for(self, row: list[str]) -> Standing | None:
-        key = row[self._key].removesuffix(".0")
-        if self._system == "Moodle":
-            key = found[1] if (found := _PARTICIPANT.fullmatch(key)) else ""
-        elif key and not key.isdigit() and sum(map(bool, row)) > 1:
-            raise CourseError(
-                f"{self._table.name}: {key} is not a Canvas ID, which is only digits."
-            )
+        key = self._template.key(row)
         if key and key.lstrip("0") in self._by_key:
             return self._by_key[key.lstrip("0")]
         for place in self._logins:

@@ -2,15 +2,17 @@
 
 import csv
 import stat
+import sys
 import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.lms import download
+from grader.lms import download, systems
 from grader.lms.identify import identify
 from grader.lms.roster import read_roster
+from grader.lms.systems import all_systems
 from grader.model.errors import CourseError
 from grader.model.person import Person
 from tests.grader.small_course import as_bytes, needs_confinement
@@ -113,6 +115,30 @@ def test_a_roster_gives_ids_and_says_who_is_missing(small, system, roster, ids):
         assert path.read_bytes() == as_bytes(work)
 
 
+NEW_SYSTEM = """
+from grader.lms.system import Label, System
+
+class Pigeon(System):
+    name = "Pigeon post"
+    key_is_login = True
+
+    def label(self, path, assignment):
+        login, _, file = path.partition("~")
+        return Label(login, file, time="2020-01-23 09:00 UTC") if file else None
+"""
+
+
+def test_a_new_system_is_one_new_file(small, tmp_path, monkeypatch):
+    (tmp_path / "pigeon.py").write_text(NEW_SYSTEM)
+    monkeypatch.setattr(systems, "__path__", [*systems.__path__, str(tmp_path)])
+    (small.root / "deadlines.toml").write_text('ps1.due = "2020-01-21 23:59 UTC"')
+    summary = small.run("collect", "ps1", zipped(small, {"ada~ps1.ipynb": b"{}"}))
+    del sys.modules["grader.lms.systems.pigeon"]
+    assert "from Pigeon post: 1 student" in summary
+    ada = small.standings()["ada"]
+    assert (ada.lms_keys, ada.days_late) == (["Pigeon post:ada"], 2)
+
+
 def test_a_name_that_two_people_share_is_matched_to_neither(small):
     (small.root / "roster.csv").write_text("id,name\na1,Jane Doe\na2,Jane Doe\n101,José Peña")
     files = {f"{n}_assignsubmission_file/ps1.ipynb": b"{}" for n in ["Jane Doe_101", "Jose Pena_7"]}
@@ -125,7 +151,7 @@ def test_a_name_that_two_people_share_is_matched_to_neither(small):
     st.dictionaries(
         st.text(min_size=1), st.sampled_from(["Jane Doe", "doe jane", "", "李", "../x"])
     ),
-    st.sampled_from(list(DOWNLOADS)),
+    st.sampled_from(all_systems()),
 )
 def test_different_keys_are_always_different_students_with_safe_ids(names, system):
     found = identify(system, names, [Person("jane-doe", "Jane", "Doe")], {})
