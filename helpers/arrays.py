@@ -68,3 +68,35 @@ def check_penalty(lam: float) -> None:
     """Refuse a λ that is negative, infinite or NaN."""
     if not 0 <= lam < np.inf:
         raise ValueError(f"The penalty lam must be a finite number, 0 or more, not {lam}.")
+
+
+def as_weights(w: ArrayLike, X: Array) -> Array:
+    """A weight for each column of X. A descent that has blown up may pass infinity."""
+    weights = np.asarray(w, dtype=float)
+    if weights.shape != (X.shape[1],):
+        raise ValueError(
+            f"X has {X.shape[1]} columns, so w must too, but its shape is {weights.shape}."
+        )
+    return weights
+
+
+def as_distributions(rows: ArrayLike, name: str, shape: tuple[int, ...] | None = None) -> Array:
+    """A row of probabilities for each example."""
+    matrix = as_matrix(np.atleast_2d(rows), name)
+    advice = "To make it from labels, use one_hot(y)."
+    if shape not in (None, matrix.shape):
+        raise ValueError(f"{name} must have shape {shape}, not {matrix.shape}. {advice}")
+    if (matrix < 0).any() or not np.allclose(matrix.sum(axis=1), 1):
+        raise ValueError(f"{name} must lie in [0, 1] and add up to 1 over the classes.")
+    return matrix
+
+
+def as_points(A: ArrayLike, B: ArrayLike) -> tuple[Array, Array]:
+    """Two lists of points in one space."""
+    A, B = as_matrix(A, "A"), as_matrix(B, "B")
+    if A.shape[1] != B.shape[1]:
+        raise ValueError(
+            f"A has {A.shape[1]} columns but B has {B.shape[1]}. Each point is a row, "
+            "so a single point is written [[x1, x2]]."
+        )
+    return A, B

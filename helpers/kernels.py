@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix
+from helpers.arrays import Array, ArrayLike, as_points
 
 __all__ = ["Kernel", "linear", "polynomial", "rbf"]
 
@@ -26,7 +26,7 @@ def polynomial(A: ArrayLike, B: ArrayLike, degree: int = 2, offset: float = 1.0)
         raise ValueError(f"degree must be 1, 2, 3, ..., not {degree}.")
     if not 0 <= offset < np.inf:
         raise ValueError(f"offset must be zero or more, not {offset}.")
-    A, B = _as_points(A, B)
+    A, B = as_points(A, B)
     with np.errstate(over="ignore", invalid="ignore"):
         K = (A @ B.T + offset) ** degree
     if not np.isfinite(K).all():
@@ -41,14 +41,4 @@ def rbf(A: ArrayLike, B: ArrayLike, gamma: float = 1.0) -> Array:
     if not 0 < gamma < np.inf:
         raise ValueError(f"gamma must be a positive number, not {gamma}.")
     with np.errstate(over="ignore"):
-        return np.exp(-gamma * cdist(*_as_points(A, B), "sqeuclidean"))
-
-
-def _as_points(A: ArrayLike, B: ArrayLike) -> tuple[Array, Array]:
-    A, B = as_matrix(A, "A"), as_matrix(B, "B")
-    if A.shape[1] != B.shape[1]:
-        raise ValueError(
-            f"A has {A.shape[1]} columns but B has {B.shape[1]}. Each point is a row, "
-            "so a single point is written [[x1, x2]]."
-        )
-    return A, B
+        return np.exp(-gamma * cdist(*as_points(A, B), "sqeuclidean"))

@@ -1,5 +1,6 @@
 """Class labels of any kind (0/1, −1/+1, booleans, words) as the numbers that a model needs."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,29 @@ def number_labels(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     if labels.ndim != 1 or labels.size == 0:
         raise ValueError(f"y must be a list of labels, with shape (n,), not {labels.shape}.")
     try:
-        distinct = set(labels)
-        # NaN is the one value that differs from itself.
-        if any(label != label for label in distinct):
-            raise ValueError("A label is NaN. Drop or fill those entries first.")
+        _refuse_nan(distinct := set(labels))
         place = {label: k for k, label in enumerate(sorted(distinct))}
     except TypeError:
         raise ValueError("Some labels are missing, or they mix words with numbers.") from None
     return np.array(list(place)), np.array([place[label] for label in labels])
+
+
+def as_label_pair(y: ArrayLike, y_hat: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """True labels and predicted ones, as two arrays of one length."""
+    truth, guess = np.asarray(y, dtype=object), np.asarray(y_hat, dtype=object)
+    if truth.ndim != 1 or truth.shape != guess.shape or truth.size == 0:
+        raise ValueError(
+            "y and y_hat must be two lists of labels of one length, with one shape (n,), "
+            f"not shapes {truth.shape} and {guess.shape}."
+        )
+    _refuse_nan({*truth, *guess})
+    return truth, guess
+
+
+def _refuse_nan(labels: Iterable[Any]) -> None:
+    # NaN is the one value that differs from itself.
+    if any(isinstance(label, float | np.floating) and label != label for label in labels):
+        raise ValueError("A label is NaN. Drop or fill those entries first.")
 
 
 def is_positive(y: ArrayLike, positive: Any = None) -> np.ndarray:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_pair
+from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_pair, as_weights
+from helpers.solvers.regression import shortest_weights
 
 __all__ = ["Line", "fit_line", "least_squares", "mse_gradient", "mse_hessian", "with_bias"]
 
@@ -39,10 +40,7 @@ def with_bias(X: ArrayLike) -> Array:
 def mse_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     """∇MSE = −(2/n) Xᵀ(y − Xw)."""
     X, y = as_data(X, y)
-    w = np.asarray(w, dtype=float)
-    if w.shape != (X.shape[1],):
-        raise ValueError(f"X has {X.shape[1]} columns, so w must too, but its shape is {w.shape}.")
-    return -2 / len(y) * (X.T @ (y - X @ w))
+    return -2 / len(y) * (X.T @ (y - X @ as_weights(w, X)))
 
 
 def mse_hessian(X: ArrayLike) -> Array:
@@ -64,13 +62,4 @@ def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
     size = np.linalg.norm(X, axis=0)
     size[size == 0] = 1
     w, _, rank, _ = np.linalg.lstsq(X / size, y)
-    return w / size if rank == X.shape[1] else _shortest(X, X / size @ w, rank)
-
-
-def _shortest(X: Array, y_hat: Array, rank: int) -> Array:
-    """The shortest w with Xw = ŷ. It is a mix of `rank` independent rows, which SciPy picks."""
-    from scipy.linalg import qr
-
-    order = np.argsort(-np.abs(X).max(axis=0))  # large columns first, or the small lose digits
-    Q, R, rows = qr(X.T[order], mode="economic", pivoting=True)
-    return Q[np.argsort(order), :rank] @ np.linalg.solve(R[:rank, :rank].T, y_hat[rows[:rank]])
+    return w / size if rank == X.shape[1] else shortest_weights(X, X / size @ w, rank)

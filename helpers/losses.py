@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix, as_pair
+from helpers.arrays import Array, ArrayLike, as_distributions, as_pair
+from helpers.labels import as_label_pair
 
 __all__ = [
     "beyond_tube",
@@ -79,15 +80,7 @@ def squared_epsilon_insensitive(y: ArrayLike, y_hat: ArrayLike, epsilon: float) 
 
 def zero_one(y: ArrayLike, y_hat: ArrayLike) -> float:
     """The share of labels that are wrong. Labels may be numbers, booleans or words."""
-    truth, guess = np.asarray(y, dtype=object), np.asarray(y_hat, dtype=object)
-    if truth.ndim != 1 or truth.shape != guess.shape or truth.size == 0:
-        raise ValueError(
-            f"y and y_hat must be two lists of labels of one length, "
-            f"not shapes {truth.shape} and {guess.shape}."
-        )
-    # NaN is the one value that differs from itself.
-    if (truth != truth).any() or (guess != guess).any():
-        raise ValueError("A label is NaN. Drop or fill those entries first.")
+    truth, guess = as_label_pair(y, y_hat)
     return float(np.mean(truth != guess))
 
 
@@ -102,12 +95,8 @@ def cross_entropy(Y: ArrayLike, P: ArrayLike) -> float:
 
     Probability 0 for something that happened costs infinity.
     """
-    Y, P = as_matrix(np.atleast_2d(Y), "Y"), as_matrix(np.atleast_2d(P), "P")
-    if Y.shape != P.shape:
-        raise ValueError(f"Y has shape {Y.shape} but P has shape {P.shape}.")
-    for name, rows in (("labels", Y), ("probabilities", P)):
-        if (rows < 0).any() or not np.allclose(rows.sum(axis=1), 1):
-            raise ValueError(f"The {name} must lie in [0, 1] and add up to 1 over the classes.")
+    P = as_distributions(P, "The probabilities")
+    Y = as_distributions(Y, "The labels", P.shape)
     happened = Y > 0
     with np.errstate(divide="ignore"):
         return float(np.sum(Y[happened] * -np.log(P[happened])) / len(Y))

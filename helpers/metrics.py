@@ -5,16 +5,14 @@ from typing import Any
 import numpy as np
 
 from helpers.arrays import ArrayLike
-from helpers.labels import is_positive, number_labels
+from helpers.labels import as_label_pair, is_positive, number_labels
 
 __all__ = ["accuracy", "confusion_matrix", "precision", "recall"]
 
 
 def _joined(y: ArrayLike, y_hat: ArrayLike) -> np.ndarray:
     """y and then y_hat in one list, so that both are read against the same classes."""
-    truth, guess = np.asarray(y, dtype=object), np.asarray(y_hat, dtype=object)
-    if truth.ndim != 1 or truth.shape != guess.shape:
-        raise ValueError(f"y and y_hat must share a shape (n,), not {truth.shape}, {guess.shape}.")
+    truth, guess = as_label_pair(y, y_hat)
     if any(isinstance(label, float) and 0 < label % 1 < 1 for label in set(guess) - set(truth)):
         raise ValueError("y_hat holds scores or probabilities. Turn them into labels first.")
     return np.concatenate([truth, guess])

@@ -12,6 +12,7 @@ from helpers.arrays import Array, ArrayLike, as_data, as_rows, check_penalty
 from helpers.linear import least_squares, mse_gradient, mse_hessian
 from helpers.losses import mse
 from helpers.optimize import descend
+from helpers.solvers.regression import lasso_weights
 
 __all__ = ["EarlyStop", "LinearFit", "early_stopping", "lasso", "ridge", "soft_threshold"]
 
@@ -76,18 +77,7 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
         if (np.abs(w - before) * np.sqrt(squares)).max() <= 1e-12 * np.linalg.norm(yc):
             return _with_best_bias(X, y, w)
     # One weight at a time crawls when columns are alike.
-    return _with_best_bias(X, y, _lasso_by_scipy(Xc, yc, lam))
-
-
-def _lasso_by_scipy(X: Array, y: Array, lam: float) -> Array:
-    """With w = w⁺ − w⁻, the lasso can be put as least squares in unknowns that are 0 or more."""
-    from scipy.optimize import nnls
-
-    A, size = np.hstack([X, -X]), np.linalg.norm(y)
-    pull = (A.T @ y - lam / 2 * len(y)) / size
-    v, _ = nnls(np.vstack([A, pull]), np.append(np.zeros(len(y)), 1), maxiter=100 * len(pull))
-    plus, minus = np.split(size * v / (1 - pull @ v), 2)
-    return plus - minus
+    return _with_best_bias(X, y, lasso_weights(Xc, yc, lam))
 
 
 @dataclass(frozen=True)

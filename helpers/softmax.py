@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
+from helpers.arrays import Array, ArrayLike, as_distributions, as_matrix, as_rows
 from helpers.labels import as_labelled, number_labels
-from helpers.logistic import best_weights
+from helpers.solvers.cross_entropy import best_weights
 
 __all__ = [
     "Softmax",
@@ -41,20 +41,10 @@ def one_hot(y: ArrayLike) -> Array:
     return np.eye(len(classes))[index]
 
 
-def _as_targets(Y: ArrayLike, shape: tuple[int, ...]) -> Array:
-    Y = as_matrix(np.atleast_2d(Y), "Y")
-    if Y.shape != shape or (Y < 0).any() or np.abs(Y.sum(axis=1) - 1).max() > 1e-6:
-        raise ValueError(
-            f"Y must have shape {shape}, with probabilities that add up to 1 in each row. "
-            "To make it from labels, use one_hot(y)."
-        )
-    return Y
-
-
 def softmax_loss(Y: ArrayLike, Z: ArrayLike) -> float:
     """The mean cross-entropy of targets Y against softmax(Z). It is finite for any scores."""
     log_P = np.atleast_2d(log_softmax(Z))
-    return float(np.sum(_as_targets(Y, log_P.shape) * -log_P) / len(log_P))
+    return float(np.sum(as_distributions(Y, "Y", log_P.shape) * -log_P) / len(log_P))
 
 
 def softmax_gradient(X: ArrayLike, Y: ArrayLike, W: ArrayLike) -> Array:
@@ -63,7 +53,7 @@ def softmax_gradient(X: ArrayLike, Y: ArrayLike, W: ArrayLike) -> Array:
     if len(W) != X.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns, so W needs as many rows, not {len(W)}.")
     P = softmax(X @ W)
-    return X.T @ (P - _as_targets(Y, P.shape)) / len(X)
+    return X.T @ (P - as_distributions(Y, "Y", P.shape)) / len(X)
 
 
 @dataclass(frozen=True)

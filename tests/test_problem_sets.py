@@ -21,7 +21,7 @@ from tests.grader.small_course import SmallCourse
 
 ROOT = Path(__file__).parents[1]
 COURSE = Course.at(ROOT)
-NOT_TAUGHT = ("__init__", "lab", "newton")
+NOT_TAUGHT = ("__init__", "lab")
 every_set = pytest.mark.parametrize("name", COURSE.assignments())
 
 

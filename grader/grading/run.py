@@ -1,22 +1,24 @@
-"""Run a rebuilt notebook in a student's shell, and judge each test at its place."""
+"""Run a rebuilt notebook in a student's shell, and judge each test."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import closing, suppress
 from typing import Any
 
-from grader.cells.names import names_in
-from grader.grading.harmless import OutputBudget, failure, harmless_markdown, printed
-from grader.grading.judge import Judge, Missing, score_of
+from grader.cells.names import names_in, relied_on
+from grader.cells.statements import statements_in
+from grader.grading.harmless import OutputBudget, failure, printed
+from grader.grading.judge import Judge, score_of
 from grader.grading.rebuild import Notebook
-from grader.grading.shown import for_the_marker
-from grader.model.master import Cell, Master
-from grader.model.result import Mark, Result
+from grader.grading.record import Failure, Record
+from grader.grading.remote import Remote, error_in, value_in
+from grader.model.master import Cell, Exercise, Master
+from grader.model.result import Mark
 from grader.model.submission import joined
+from grader.sandbox.faults import Fault, OutOfTime, Trouble
 from grader.sandbox.launch import Isolation
-from grader.sandbox.session import Fault, OutOfTime, Session
+from grader.sandbox.session import Session
 from helpers.checks.call import Unusable
-from helpers.checks.plain import decode
 
 # The zygote imports these the first time that a notebook mentions their package.
 SLOW_IMPORTS = {
@@ -24,6 +26,10 @@ SLOW_IMPORTS = {
     "sklearn": [f"sklearn.{part}" for part in ("datasets", "linear_model", "metrics", "svm")],
     "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
 }
+# These parts of `helpers` import scikit-learn themselves.
+NEEDS_SKLEARN = re.compile(r"load_digits|load_breast_cancer|fit_logistic|fit_softmax|\bsvm\b")
+Code = dict[str, Any]
+Outputs = list[dict[str, Any]]
 
 
 def run_and_judge(
@@ -32,138 +38,231 @@ def run_and_judge(
     notebook: Notebook,
     files: Mapping[str, bytes],
     isolation: Isolation,
-) -> Result:
+) -> Record:
     """Fills in the notebook's outputs. With no `judge`, tests run in the student's shell."""
-    about = notebook["metadata"]["mlcourse"]
-    marks: dict[str, Mark] = {}
-    notes, problem = list(about["notes"]), about["problem"]
-    if about["runnable"]:
-        code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-        side_files = {n: data for n, data in files.items() if not n.lower().endswith(".ipynb")}
-        session = Session(isolation, master.limits, side_files | dict(master.files), _imports(code))
-        with closing(session):
-            try:
-                _Run(master, judge, session, marks, notes).through(code)
-            except OutOfTime:
-                limit = master.limits.total_seconds
-                problem = (
-                    f"It ran for more than {limit:g} seconds in all. Later tests have no mark."
-                )
-    result = Result(
-        marks, list(dict.fromkeys(notes)), problem, about["answers"], about["has_prose"]
-    )
-    if remarks := " ".join(filter(None, [problem, *result.notes])):
-        banner = for_the_marker(f"**{result.status.capitalize()}.** {harmless_markdown(remarks)}")
-        notebook["cells"].insert(0, banner | {"id": "status"})
-    return result
+    code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    side_files = {n: data for n, data in files.items() if not n.lower().endswith(".ipynb")}
+    session = Session(isolation, master.limits, side_files | dict(master.files), _imports(code))
+    record = Record(troubles=session.troubles)
+    with closing(session):
+        try:
+            if judge:
+                _Outside(master, session, record, judge).through(code)
+            else:
+                _Inside(master, session, record).through(code)
+            session.check_for_a_full_disk()
+        except Trouble as trouble:
+            record.troubles.append(str(trouble))
+        except OutOfTime:
+            limit = master.limits.total_seconds
+            record.problem = (
+                f"It ran for more than {limit:g} seconds in all. Later tests have no mark."
+            )
+    return record
 
 
-def _imports(code: list[dict[str, Any]]) -> list[str]:
+def _imports(code: list[Code]) -> list[str]:
     text = "\n".join(c["source"] for c in code if "demo" not in c["metadata"].get("tags", []))
     packages = set(re.findall(r"(?:from|import) +(\w+)", text))
-    # These loaders import scikit-learn themselves.
-    packages |= {"sklearn"} if re.search("load_digits|load_breast_cancer", text) else set()
+    packages |= {"sklearn"} if NEEDS_SKLEARN.search(text) else set()
     return [module for name in SLOW_IMPORTS if name in packages for module in SLOW_IMPORTS[name]]
 
 
-class _Run:
-    def __init__(
-        self,
-        master: Master,
-        judge: Judge | None,
-        session: Session,
-        marks: dict[str, Mark],
-        notes: list[str],
-    ) -> None:
-        self._master, self._judge, self._session = master, judge, session
-        self._marks, self._notes = marks, notes
-        self._budget = OutputBudget(master.limits.output_kb * 1000)
+def _place(original: Cell | None) -> str:
+    return f"the cell {original.name}" if original else "an added cell"
 
-    def through(self, code: list[dict[str, Any]]) -> None:
+
+class _Run:
+    """One pass through a notebook's code cells."""
+
+    def __init__(self, master: Master, session: Session, record: Record) -> None:
+        self._master, self._session, self._record = master, session, record
+        self._budget = OutputBudget(master.limits.output_kb * 1000)
+        self._students_read = set[str]()
+
+    def through(self, code: list[Code]) -> None:
         originals = {cell.name: cell for cell in self._master.cells}
-        used = self._names_students_use(code)
+        own = [cell["source"] for cell in code if cell["metadata"]["mlcourse"]["students"]]
+        given = [names_in(cell.source).imports for cell in self._master.with_role("setup")]
+        self._students_read = {n for source in own for n in names_in(source).reads}.difference(
+            *given
+        )
         for count, cell in enumerate(code, start=1):
             about = cell["metadata"]["mlcourse"]
             original = originals.get(about["original"])
             cell["execution_count"] = count
-            if original and (original.role == "demo" or (original.role == "test" and self._judge)):
-                # The shell is spared these, unless the student relies on what they define.
-                if names_in(original.released).binds & used:
-                    self._run(original.released, original, students=False)
-                if original.role == "test":
-                    cell["outputs"] = self._judge_outside(original)
-                continue
-            reply, cell["outputs"] = self._run(cell["source"], original, about["students"])
-            if original and original.role == "test":
-                self._marks[original.name] = _mark_inside(original, reply, cell["outputs"])
+            if original is None or about["students"]:
+                cell["outputs"] = self._students_cell(cell["source"], _place(original))
+            elif original.role == "test":
+                self._test(original, cell)
+            elif original.role == "demo":
+                self._run_if_relied_on(original)
+            else:
+                cell["outputs"] = self._given_cell(cell["source"], original)
 
-    def _names_students_use(self, code: list[dict[str, Any]]) -> set[str]:
-        own = [cell["source"] for cell in code if cell["metadata"]["mlcourse"]["students"]]
-        given = [names_in(cell.source).imports for cell in self._master.with_role("setup")]
-        return {name for source in own for name in names_in(source).reads}.difference(*given)
+    def _students_cell(self, source: str, place: str) -> Outputs:
+        return self._run_students(source, place, ends_cell=True)
+
+    def _test(self, test: Cell, cell: Code) -> None:
+        raise NotImplementedError
+
+    def _given_cell(self, source: str, original: Cell) -> Outputs:
+        reply, outputs = self._run(source, _place(original), students=False)
+        if original.role == "setup" and (not reply or reply.get("error")):
+            why = error.text if (error := error_in(reply)) else "it was stopped"
+            self._record.troubles.append(f"ran without the setup cell {original.name} ({why})")
+        return outputs
+
+    def _run_if_relied_on(self, original: Cell) -> None:
+        if names_in(original.released).binds & self._students_read:
+            self._run(original.released, _place(original), students=False)
+
+    def _run_students(self, source: str, place: str, ends_cell: bool) -> Outputs:
+        reply, outputs = self._run(source, place, True, ends_cell)
+        if (error := error_in(reply)) and error.name != "NotImplementedError":
+            self._record.failures.append(Failure(place, source, error))
+        return outputs
 
     def _run(
-        self, source: str, original: Cell | None, students: bool
-    ) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        self, source: str, place: str, students: bool, ends_cell: bool = True
+    ) -> tuple[dict[str, Any], Outputs]:
+        """The shell's reply, which is empty if it had to be stopped, and the outputs."""
+        self._session.begin_cell()
         try:
-            reply = self._session.run(source, students)
+            reply = self._session.run(source, students, ends_cell)
         except Fault as fault:
-            self._note(original, fault)
-            return {}, [failure("Stopped", f"This cell was stopped: it {fault}.")]
+            self._note_stop(place, fault)
+            return {}, [failure("Stopped", f"This code was stopped: it {fault}.")]
         return reply, self._budget.take(reply.get("outputs"))
 
-    def _note(self, original: Cell | None, fault: Fault) -> None:
-        self._notes.append(f"{original.name if original else 'An added cell'} {fault}.")
-
-    def _judge_outside(self, test: Cell) -> list[dict[str, Any]]:
-        assert self._judge
-        self._session.begin_cell()
-
-        def ask(*request: Any) -> dict[str, Any]:
-            try:
-                return self._session.ask(*request)
-            except Fault as fault:
-                self._note(test, fault)
-                raise Unusable(f"It {fault}.") from None
-
-        mark = self._marks[test.name] = self._judge.mark(test, lambda name: _remote(ask, name))
-        if mark.message:
-            return [failure("CheckFailed", mark.message)]
-        return [printed("✓ Every test passed.\n")]
+    def _note_stop(self, place: str, fault: Fault) -> None:
+        self._record.notes.append(f"Code in {place} was stopped: it {fault}.")
 
 
-def _remote(ask: Callable[..., dict[str, Any]], name: str) -> Any:
-    """The student's value of that name, or a stand-in for their function."""
-    reply = ask("look_up", name)
-    if reply.get("missing"):
-        raise Missing(name)
-    if not reply.get("function"):
-        return _value(reply)
+class _Inside(_Run):
+    """As plain nbgrader does it: cell by cell, with the tests in the student's shell."""
 
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        return _value(ask("call", name, args, kwargs))
-
-    stand_in.__name__ = name
-    return stand_in
+    def _test(self, test: Cell, cell: Code) -> None:
+        reply, cell["outputs"] = self._run(test.source, _place(test), students=False)
+        self._record.marks[test.name] = _mark_inside(test, reply, cell["outputs"])
+        if error := error_in(reply):
+            self._record.errors[test.name] = error
 
 
-def _value(reply: dict[str, Any]) -> Any:
-    if reply.get("not attempted"):
-        raise NotImplementedError
-    if "value" not in reply:
-        raise Unusable(joined(reply.get("reason"))[:200], joined(reply.get("detail"))[:1000])
-    try:
-        return decode(reply["value"])
-    except Exception:
-        raise Unusable("It returned something that is not plain data.") from None
-
-
-def _mark_inside(test: Cell, reply: dict[str, Any], outputs: list[dict[str, Any]]) -> Mark:
+def _mark_inside(test: Cell, reply: dict[str, Any], outputs: Outputs) -> Mark:
     if reply.get("passed") is True:
         with suppress(Unusable):
-            return Mark.for_score(score_of(_value(reply), test.points), test.points)
+            return Mark.for_score(score_of(value_in(reply), test.points), test.points)
+    if not reply:
+        return Mark(0, f"✗ {outputs[-1]['evalue']}", visible=test.shows_all)
     # An assertion's own message may hold the expected value, so only its kind is passed on.
-    errors = [output for output in outputs if output["output_type"] == "error"]
-    if errors and errors[-1]["ename"] == "Stopped":
-        return Mark(0, f"✗ {errors[-1]['evalue']}")
-    return Mark(0, f"✗ A test failed{' with ' + errors[-1]['ename'] if errors else ''}.")
+    if error := error_in(reply):
+        return Mark(0, f"✗ A test failed with {error.name}.", visible=test.shows(error.line))
+    return Mark(0, "✗ A test failed.", visible=test.shows_all)
+
+
+class _Outside(_Run):
+    """The judge runs the tests. A statement fails alone, and an answer counts wherever it is."""
+
+    def __init__(self, master: Master, session: Session, record: Record, judge: Judge) -> None:
+        super().__init__(master, session, record)
+        self._judge = judge
+        blanks = [statements_in(cell.released) or [] for cell in master.with_role("answer")]
+        self._stubs = {s.strip() for blank in blanks for s in blank if "NotImplementedError" in s}
+        # The student's statements in the order in which they ran, and the names that they bind.
+        self._ran: list[str] = []
+        self._bound = set[str]()
+        # For each test: its cell in the notebook, and how many statements had run before it.
+        self._judged: dict[str, tuple[Code, int]] = {}
+
+    def through(self, code: list[Code]) -> None:
+        super().through(code)
+        lost = self._record.lost(self._master)
+        for exercise in self._master.exercises:
+            if any(test in lost for test in exercise.tests):
+                self._judge_again(exercise)
+        self._record.notes += self._record.what_was_skipped()
+
+    def _students_cell(self, source: str, place: str) -> Outputs:
+        wanted = [s for s in self._statements(source) if not self._would_undo_an_answer(s)]
+        outputs = []
+        for number, statement in enumerate(wanted, start=1):
+            outputs += self._run_students(statement, place, ends_cell=number == len(wanted))
+        return outputs
+
+    def _run_students(self, source: str, place: str, ends_cell: bool) -> Outputs:
+        self._ran.append(source)
+        self._bound |= names_in(source).binds
+        return super()._run_students(source, place, ends_cell)
+
+    def _statements(self, source: str) -> list[str]:
+        if (plain := statements_in(source)) is not None:
+            return plain
+        self._session.begin_cell()
+        with suppress(Fault):
+            if isinstance(found := self._session.ask("statements", source).get("statements"), list):
+                return [joined(statement) for statement in found]
+        return [source]
+
+    def _would_undo_an_answer(self, statement: str) -> bool:
+        defined = names_in(statement).defines
+        return statement.strip() in self._stubs and bool(defined) and defined <= self._bound
+
+    def _test(self, test: Cell, cell: Code) -> None:
+        self._run_if_relied_on(test)
+        self._judged[test.name] = cell, len(self._ran)
+        self._keep(test, *self._judged_now(test))
+
+    def _judged_now(self, test: Cell) -> tuple[Mark, Remote]:
+        self._session.begin_cell()
+        remote = Remote(self._session)
+        return self._judge.mark(test, remote.look_up), remote
+
+    def _keep(self, test: Cell, mark: Mark, remote: Remote) -> None:
+        self._record.marks[test.name] = mark
+        self._record.errors.pop(test.name, None)
+        if remote.error:
+            self._record.errors[test.name] = remote.error
+        if remote.fault:
+            self._note_stop(_place(test), remote.fault)
+        passed = printed("✓ Every test passed.\n")
+        shown = failure("CheckFailed", mark.message) if mark.message else passed
+        self._judged[test.name][0]["outputs"] = [shown]
+
+    def _judge_again(self, exercise: Exercise) -> None:
+        """At the notebook's end, if what the exercise needs has been defined since its tests."""
+        tests, record = exercise.tests, self._record
+        needed = relied_on([n for test in tests for n in self._judge.needs(test)], self._ran)
+        self._retry_what_came_too_early(needed)
+        place = min(self._judged[test.name][1] for test in tests)
+        earlier, later = (
+            needed & {name for statement in part for name in names_in(statement).binds}
+            for part in (self._ran[:place], self._ran[place:])
+        )
+        errors = {record.errors[test.name].name for test in tests if test.name in record.errors}
+        if not later and "NameError" not in errors:
+            return
+        first = [record.marks[test.name] for test in tests]
+        second = [self._judged_now(test) for test in tests]
+        # With equal points, only a stub or a missing name gives way, for the sake of its message.
+        was_absent = "NameError" in errors or all(not mark.attempted for mark in first)
+        gain = sum(mark.score for mark, _ in second) - sum(mark.score for mark in first)
+        if gain < 0 or (gain == 0 and not (was_absent and later)):
+            return
+        record.notes.append(f"{exercise.name} was judged with code that comes after its tests.")
+        # Two answers that both pass the visible tests would be two guesses at the hidden ones.
+        is_second_guess = earlier & later and not (was_absent or any(m.visible for m in first))
+        for test, before, (mark, remote) in zip(tests, first, second, strict=True):
+            self._keep(test, mark, remote)
+            if is_second_guess and mark.score != before.score:
+                record.doubts[test.name] = (
+                    f"{exercise.name} has two answers. The one below its tests is counted, and "
+                    f"the one above would get {gain:g} less."
+                )
+
+    def _retry_what_came_too_early(self, needed: set[str]) -> None:
+        """A student who runs cells out of order may use a name above its definition."""
+        for early in list(self._record.failures):
+            if early.error.name == "NameError" and names_in(early.source).binds & needed:
+                self._record.failures.remove(early)
+                self._run_students(early.source, early.place, ends_cell=True)

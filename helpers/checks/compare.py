@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 RTOL = 1e-6
-WRONG_VALUE = "The value is not right."
+WRONG_VALUE, RAGGED = "The value is not right.", "Its rows have different lengths."
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ def difference(
 
 def _is_ragged(value: Any) -> bool:
     try:
-        return isinstance(value, list) and np.asarray(value).dtype == object
+        return isinstance(value, list) and not _holds_only(_as_array(value), str | Real | np.bool_)
     except ValueError:
         return True
 
@@ -101,9 +102,25 @@ def _kind(value: Any) -> str:
 
 
 def _as_array(value: Any) -> np.ndarray:
-    array = np.asarray(value)
-    # Object arrays, which pandas makes freely, may hold nothing but numbers or strings.
-    return np.asarray(array.tolist()) if array.dtype == object else array
+    """Numbers as an array of numbers, and anything else as one of objects.
+
+    NumPy's own arrays of text would pad every entry to the length of the longest.
+    """
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        return value
+    objects = np.asarray(value, dtype=object)
+    if objects.ndim and any(isinstance(e, np.ndarray) for e in objects.flat):
+        # An array with no axes, such as `np.squeeze` gives, is a number.
+        objects = np.frompyfunc(_unwrapped, 1, 1)(objects)
+    return objects.astype(float) if _holds_only(objects, Real | np.bool_) else objects
+
+
+def _unwrapped(entry: Any) -> Any:
+    return entry.item() if isinstance(entry, np.ndarray) and entry.ndim == 0 else entry
+
+
+def _holds_only(objects: np.ndarray, kind: Any) -> bool:
+    return all(isinstance(entry, kind) for entry in objects.flat)
 
 
 def _array_difference(
@@ -113,17 +130,23 @@ def _array_difference(
     try:
         have = _as_array(got)
     except ValueError:
-        return Difference("Its rows have different lengths.")
-    if have.dtype == object or (have.ndim == 0) != (want.ndim == 0):
+        return Difference(RAGGED)
+    except OverflowError:
+        return Difference(WRONG_VALUE)
+    is_mixed = have.dtype == object and not _holds_only(have, str | Real | np.bool_)
+    if is_mixed and any(isinstance(entry, list | tuple | np.ndarray) for entry in have.flat):
+        return Difference(RAGGED)
+    if is_mixed or (have.ndim == 0) != (want.ndim == 0):
         return Difference(f"It should be {_kind(expected)}, not {_kind(got)}.")
     if have.shape != want.shape:
         return Difference("It has the wrong shape.", f"It is {have.shape}, not {want.shape}.")
     if want.size == 0:
         return None
-    if (have.dtype.kind == "U") != (want.dtype.kind == "U"):
-        return Difference(f"It should hold {'text' if want.dtype.kind == 'U' else 'numbers'}.")
-    if want.dtype.kind == "U":
-        return None if atol == np.inf or (have == want).all() else Difference(WRONG_VALUE)
+    if (have.dtype == object) != (want.dtype == object):
+        return Difference(f"It should hold {'text' if want.dtype == object else 'numbers'}.")
+    if want.dtype == object:
+        same = all(str(a) == str(b) for a, b in zip(have.flat, want.flat, strict=True))
+        return None if same or atol == np.inf else Difference(WRONG_VALUE)
 
     have, want = have.astype(float), want.astype(float)
     if equal_nan:

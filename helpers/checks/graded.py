@@ -23,9 +23,9 @@ listener: ContextVar[Callable[[str, bool, Verdict], None] | None] = ContextVar(
 
 
 class CheckFailed(AssertionError):
-    def __init__(self, message: str, mistake: str = "") -> None:
+    def __init__(self, message: str, mistake: str = "", attempted: bool = True) -> None:
         super().__init__(message)
-        self.mistake = mistake
+        self.mistake, self.attempted = mistake, attempted
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback, which would quote a hidden test."""
@@ -75,7 +75,8 @@ def _settled(case: str, hidden: bool, verdict: Verdict) -> bool:
         listen(case, hidden, verdict)
         return True
     if verdict.outcome == "not attempted":
-        raise CheckFailed("○ Not attempted yet: replace `raise NotImplementedError()` with code.")
+        advice = "○ Not attempted yet: replace `raise NotImplementedError()` with code."
+        raise CheckFailed(advice, attempted=False)
     return verdict.outcome == "right"
 
 

@@ -77,5 +77,8 @@ def decode(data: Any) -> Any:
         case ["table", columns, index]:
             import pandas as pd
 
-            return pd.DataFrame(decode(columns), index=decode(index))
+            # pandas would stretch a single value down a whole column.
+            arrays = decode(columns)
+            if all(isinstance(column, np.ndarray) and column.ndim for column in arrays.values()):
+                return pd.DataFrame(arrays, index=decode(index))
     raise NotPlain("something that is not plain data")

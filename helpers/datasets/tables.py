@@ -27,16 +27,21 @@ def read_csv(path: Path, is_header: Callable[[list[str]], bool], wanted: str) ->
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeError:
         raise ValueError(f'{path.name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    return parse_csv(path.name, text, is_header, wanted)
+
+
+def parse_csv(name: str, text: str, is_header: Callable[[list[str]], bool], wanted: str) -> Cells:
+    """As `read_csv`, for the text of the file called `name`."""
     readings = [cells for each in SEPARATORS if (cells := _split(text, each, is_header))]
     if not readings:
-        raise ValueError(f"{path.name} has no header row with {wanted}.")
+        raise ValueError(f"{name} has no header row with {wanted}.")
     cells = max(readings, key=lambda reading: len(reading.header))
     width = len(cells.header)
     for line, row in cells.rows.items():
         swallowed_a_row = any("\n" in c and c.count(cells.separator) >= width > 2 for c in row)
         if any(row[width:]) or swallowed_a_row:
             raise ValueError(
-                f"{path.name}, line {line}: the row that starts with {row[0][:40]!r} does not fit "
+                f"{name}, line {line}: the row that starts with {row[0][:40]!r} does not fit "
                 f"the header. Put quotes around any text with {cells.separator!r} in it, and "
                 "close them."
             )

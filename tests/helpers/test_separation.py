@@ -48,7 +48,7 @@ def test_all_the_digits_are_separable():
         fit_softmax(digits.to_numpy(float), y, 0)
 
 
-@pytest.mark.parametrize("x", [[0, 1, 1.0001, 9], [0, 1, 3, 1e6]], ids=["by a hair", "outlier"])
+@pytest.mark.parametrize("x", [[0, 1, 1.0001, 9], [0, 1, 2, 1e6]], ids=["by a hair", "outlier"])
 def test_the_least_overlap_is_enough(x):
     X, y = np.c_[x], np.array([0, 1, 0, 1])
     assert_allclose(with_bias(X / X.max()).T @ (probabilities(X, y)[:, 1] - y), 0, atol=1e-12)
