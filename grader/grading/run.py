@@ -63,7 +63,7 @@ def run_and_judge(
 
 def _imports(code: list[Code]) -> list[str]:
     text = "\n".join(c["source"] for c in code if "demo" not in c["metadata"].get("tags", []))
-    packages = set(re.findall(r"(?:from|import) +(\w+)", text))
+    packages = {name for name in SLOW_IMPORTS if name in text}
     packages |= {"sklearn"} if NEEDS_SKLEARN.search(text) else set()
     return [module for name in SLOW_IMPORTS if name in packages for module in SLOW_IMPORTS[name]]
 
