@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, inputs, mistake
 from helpers.datasets import load_penguins
 from helpers.logistic import fit_logistic, sigmoid
 from helpers.scaling import fit_scaler
@@ -397,3 +397,19 @@ def reweights_the_probabilities(X_train, y_train, X_test, share):
     model = fit_logistic(scaler.transform(X_train), y_train, 0.01)
     p = model.probabilities(scaler.transform(X_test))
     return p * share / (p * share + (1 - p) * (1 - share))
+
+
+@inputs("sort_birds_clear")
+def birds_of_every_kind(rng):
+    """Two birds of each kind, none near a limit, in any order."""
+    low, high = rng.uniform(0.12, 0.3), rng.uniform(0.65, 0.85)
+    p = rng.permutation(
+        [
+            *rng.uniform(
+                [0.02, low + 0.05, high + 0.04], [low - 0.04, high - 0.05, 0.98], (2, 3)
+            ).flat
+        ]
+    )
+    X, w, b = rng.uniform(0, 4, (6, 3)), rng.uniform(0.5, 2, 3) * [1, -1, 1], rng.uniform(-3, -1)
+    X[:, 0] += (np.log(p / (1 - p)) - X @ w - b) / w[0]
+    return X, w, b, low, high

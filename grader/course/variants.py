@@ -1,26 +1,58 @@
-"""Read the answers in mistakes/ps1.py. It is not imported, since we need each one's source."""
+"""Read mistakes/ps1.py. It is not imported, since we need each function's source."""
 
 import ast
 from pathlib import Path
 
-from grader.cells.names import names_in
+from grader.cells.names import names_in, relied_on
+from grader.model.drawn import Generator
 from grader.model.errors import CourseError
 from grader.model.variant import Variant
 
+Definition = ast.FunctionDef | ast.ClassDef
+
 
 def read_variants(path: Path) -> list[Variant]:
-    if not path.exists():
-        return []
+    marked, shared = _read(path)
+    return [_variant(function, shared, path) for function in marked if not _is_generator(function)]
+
+
+def read_generators(path: Path) -> list[Generator]:
+    marked, shared = _read(path)
+    return [_generator(function, shared, path) for function in marked if _is_generator(function)]
+
+
+def _read(path: Path) -> tuple[list[Definition], list[str]]:
+    """The functions and classes that have a decorator, and the statements that they share."""
     try:
-        body = ast.parse(path.read_bytes(), path.name).body
+        body = ast.parse(path.read_bytes(), path.name).body if path.exists() else []
     except SyntaxError as error:
         raise CourseError(f"{path.name}, line {error.lineno}: {error.msg}.") from None
-    marked = [node for node in body if isinstance(node, ast.FunctionDef) and node.decorator_list]
-    shared = [node for node in body if node not in marked]
-    return [_variant(function, shared, path) for function in marked]
+    marked = [node for node in body if isinstance(node, Definition) and node.decorator_list]
+    return marked, [ast.unparse(node) for node in body if node not in marked]
 
 
-def _variant(function: ast.FunctionDef, shared: list[ast.stmt], path: Path) -> Variant:
+def _is_generator(function: Definition) -> bool:
+    return ast.unparse(function.decorator_list[0]).startswith("inputs(")
+
+
+def _generator(function: Definition, shared: list[str], path: Path) -> Generator:
+    match function.decorator_list:
+        case [ast.Call(args=[ast.Constant(value=str(test))], keywords=keywords)] if all(
+            word.arg in ("draws", "rtol", "atol") and isinstance(word.value, ast.Constant)
+            for word in keywords
+        ):
+            settings = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
+        case _:
+            raise CourseError(
+                f'{path.name}, line {function.lineno}: write @inputs("test cell"), with any of '
+                "draws, rtol and atol as plain numbers."
+            )
+    function.decorator_list = []
+    draws = settings.pop("draws", Generator.draws)
+    return Generator(test, function.name, _with_its_needs(function, shared), draws, settings)
+
+
+def _variant(function: Definition, shared: list[str], path: Path) -> Variant:
     name, hint = function.name, " ".join((ast.get_docstring(function) or "").split())
     match function.decorator_list:
         case [
@@ -38,15 +70,12 @@ def _variant(function: ast.FunctionDef, shared: list[ast.stmt], path: Path) -> V
             )
     function.name, function.decorator_list = exercise, []
     function.body = function.body[bool(hint) :]
-    source = "\n".join(map(ast.unparse, [*_needed_by(function, shared), function]))
+    source = _with_its_needs(function, shared)
     return Variant(exercise, name, kind == "also_right", source, hint, demo)
 
 
-def _needed_by(function: ast.stmt, shared: list[ast.stmt]) -> list[ast.stmt]:
-    """The imports and helper functions above that `function` uses, directly or not."""
-    needed = [function]
-    for statement in reversed(shared):
-        used = names_in("\n".join(map(ast.unparse, needed))).reads
-        if names_in(ast.unparse(statement)).binds & used:
-            needed.insert(0, statement)
-    return needed[:-1]
+def _with_its_needs(function: Definition, shared: list[str]) -> str:
+    """Its source, below the imports and helper functions that it uses, directly or not."""
+    source = ast.unparse(function)
+    needed = relied_on(names_in(source).reads, shared)
+    return "\n".join([*(each for each in shared if names_in(each).binds & needed), source])

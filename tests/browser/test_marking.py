@@ -127,7 +127,7 @@ def test_the_formgrader_lists_names_as_text_and_saves_a_mark(page, course, lab, 
     page.locator("input#why").fill("1.5")
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator("input#why").blur()
-    assert course.standings()["ada"].score == 8.5
+    assert course.standings()["ada"].marks["ps1", "why"].score == 1.5
 
 
 def test_feedback_and_the_report_fit_a_phone(page, course):
