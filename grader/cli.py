@@ -26,6 +26,9 @@ Assignment = Annotated[str, Argument(help="A folder in source/, such as ps1.")]
 Assignments = Annotated[list[str] | None, Argument(help="Folders in source/, such as ps1.")]
 Students = Annotated[int, Option(min=1, help="The size of the class.")]
 Seed = Annotated[int, Option(help="The same seed gives the same class.")]
+Unconfined = Annotated[
+    bool, Option("--unconfined", help="Give student code your files and network.")
+]
 
 
 def _course() -> "Course":
@@ -127,9 +130,7 @@ def grade(
     student: Annotated[str | None, Option(help="Only the student with this id.")] = None,
     force: Annotated[bool, Option("--force", help="Also what has not changed.")] = False,
     scheduler: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
-    unconfined: Annotated[
-        bool, Option("--unconfined", help="Give student code your files and network.")
-    ] = False,
+    unconfined: Unconfined = False,
 ) -> None:
     """Autograde whatever is new or has changed."""
     from grader.commands import marks
@@ -137,12 +138,26 @@ def grade(
     marks.grade(
         _course(),
         assignment,
-        only=student,
+        only=[student] if student else None,
         force=force,
         jobs=jobs,
         scheduler=scheduler,
         confined=not unconfined,
     )
+
+
+@app.command()
+def accept(
+    assignment: Assignment,
+    students: Annotated[list[str] | None, Argument(help="Their ids.")] = None,
+    everyone: Annotated[bool, Option("--all", help="Everyone who is held.")] = False,
+    file: Annotated[str | None, Option(help="Grade this one of the student's files.")] = None,
+    unconfined: Unconfined = False,
+) -> None:
+    """Let a held mark stand, or pick the file to grade."""
+    from grader.commands import marks
+
+    marks.accept(_course(), assignment, students or [], everyone, file, not unconfined)
 
 
 @app.command()

@@ -1,20 +1,23 @@
 """Grade a class: workers run the notebooks side by side, and this process alone writes."""
 
-import pickle
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from grader.batch.executors import cluster_workers, cores, local_workers
+import cloudpickle
+
+from grader.batch.executors import Workers, cluster_workers, cores, local_workers
+from grader.batch.ready import with_own_inputs
 from grader.course.course import Course
 from grader.files.saving import save_file
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import open_gradebook
+from grader.gradebook.decisions import picked_files
 from grader.gradebook.write import Writer
 from grader.grading.symptoms import with_symptoms
-from grader.grading.worker import grade_notebook
+from grader.grading.worker import Order, code_digest, grade_notebook
 from grader.model.attempt import Attempt
 from grader.model.errors import CourseError
 from grader.model.master import Master
@@ -38,6 +41,11 @@ class Batch:
     moved: list[tuple[str, float, float]] = field(default_factory=list)
     # Each student's status, run now or not, and the reason for it.
     statuses: dict[str, tuple[Status, str]] = field(default_factory=dict)
+    # What this run found for a marker to look at again.
+    reviews: list[str] = field(default_factory=list)
+
+    def reasons(self, status: Status) -> list[str]:
+        return [f"{who}: {why}" for who, (given, why) in self.statuses.items() if given == status]
 
 
 @dataclass(frozen=True)
@@ -46,13 +54,15 @@ class _Job:
     attempt: Attempt
     master: Master
     writer: Writer
+    # The file that the instructor has chosen, by student and digest.
+    picked: Mapping[tuple[str, str], str]
 
 
 def grade_class(
     course: Course,
     assignment: str,
     *,
-    only: str | None = None,
+    only: Collection[str] | None = None,
     force: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -66,30 +76,27 @@ def grade_class(
         collected = [s for s, seen in attempts.of.items() if any(a.kept for a in seen)]
         students = sorted({*course.students(assignment), *collected})
         if only is not None:
-            students = [student for student in students if student == only]
+            students = [student for student in students if student in only]
         if not students:
-            whose = f" from {only}" if only else ""
+            whose = f" from {', '.join(only)}" if only else ""
             raise CourseError(f"There is no submission of {assignment}{whose}. Collect it first.")
         current = {student: attempts.settle(student)[1] for student in students}
         book.commit()
 
         todo, writers = [], [Writer(book, master) for master in masters]
         for master, writer in zip(masters, writers, strict=True):
-            done = {} if force else writer.up_to_date()
+            done, picked = {} if force else writer.up_to_date(), picked_files(book, master)
             for student, attempt in current.items():
                 notebook = course.folder("autograded", assignment, student) / f"{master.name}.ipynb"
                 if done.get(student) == attempt.digest and notebook.exists():
                     batch.unchanged += 1
                 else:
-                    todo.append(_Job(student, attempt, master, writer))
+                    todo.append(_Job(student, attempt, master, writer, picked))
         if todo:
-            workers = (
-                cluster_workers(scheduler)
-                if scheduler
-                else local_workers(min(jobs or cores(), len(todo)))
-            )
-            with workers as (pool, count):
-                for finished in _run(course, attempts, todo, pool, count, confined):
+            orders = _orders(course, masters, confined, code_digest() if scheduler else "")
+            count = min(jobs or cores(), len(todo))
+            with cluster_workers(scheduler) if scheduler else local_workers(count) as workers:
+                for finished in _run(course, attempts, todo, workers, orders):
                     for job, result, text in finished:
                         _store(course, job, result, text, batch)
                     book.commit()
@@ -103,39 +110,49 @@ def grade_class(
     return batch
 
 
+def _orders(course: Course, masters: list[Master], confined: bool, code: str) -> dict[str, Order]:
+    isolation = course.isolation(confined)
+    ready = [
+        with_symptoms(with_own_inputs(course, master), course.variants(master))
+        for master in masters
+    ]
+    return {master.name: Order(cloudpickle.dumps(master), isolation, code) for master in ready}
+
+
 def _run(
     course: Course,
     attempts: Attempts,
     todo: list[_Job],
-    pool: Executor,
-    workers: int,
-    confined: bool,
+    workers: Workers,
+    orders: Mapping[str, Order],
 ) -> Iterator[list[tuple[_Job, Result, str]]]:
     """Yields the jobs that have finished, about once a second."""
-    masters = {job.master.name: job.master for job in todo}
-    packed = {
-        name: pickle.dumps(with_symptoms(master, course.variants(master)))
-        for name, master in masters.items()
-    }
-    isolation = course.isolation(confined)
 
     def start(job: _Job) -> tuple[Future[tuple[Result, str]], _Job]:
         submission, attempt = attempts.in_place(job.student)
         _copy_receipts(course, job.master.assignment, job.student, submission)
-        future = pool.submit(grade_notebook, packed[job.master.name], submission, isolation)
+        picked = job.picked.get((job.student, attempt.digest), "")
+        future = workers.pool.submit(grade_notebook, orders[job.master.name], submission, picked)
         return future, replace(job, attempt=attempt)
 
     starting = map(start, todo)
-    running = dict(islice(starting, JOBS_PER_WORKER * workers))
+    running = dict(islice(starting, JOBS_PER_WORKER * workers.count))
     finished, due = [], time.monotonic() + COMMIT_SECONDS
     while running:
-        for future in wait(running, COMMIT_SECONDS, FIRST_COMPLETED).done:
-            try:
+        try:
+            for future in wait(running, COMMIT_SECONDS, FIRST_COMPLETED).done:
                 finished.append((running.pop(future), *future.result()))
                 running.update(islice(starting, 1))
-            except BrokenExecutor:
-                yield finished
-                raise CourseError("A worker died. Run the command again to carry on.") from None
+            workers.check()
+        except Exception as error:
+            yield finished
+            workers.check()
+            if isinstance(error, CourseError | OSError):
+                raise
+            raise CourseError(
+                f"A worker died, or has another version of mlcourse ({type(error).__name__}). "
+                "Run the command again to carry on."
+            ) from None
         if time.monotonic() > due or not running:
             yield finished
             finished, due = [], time.monotonic() + COMMIT_SECONDS
@@ -145,10 +162,11 @@ def _store(course: Course, job: _Job, result: Result, text: str, batch: Batch) -
     # The notebook goes first: a mark must never be in the gradebook without it.
     folder = course.folder("autograded", job.master.assignment, job.student)
     save_file(folder / f"{job.master.name}.ipynb", text.encode())
-    before, after = job.writer.save(job.student, job.attempt.digest, job.attempt.handed_in, result)
+    saved = job.writer.save(job.student, job.attempt.digest, job.attempt.handed_in, result)
     batch.executed += 1
-    if before is not None and before != after:
-        batch.moved.append((job.student, before, after))
+    batch.reviews += [f"{job.student}: {review}" for review in saved.reviews]
+    if saved.before is not None and saved.before != saved.after:
+        batch.moved.append((job.student, saved.before, saved.after))
 
 
 def _copy_receipts(course: Course, assignment: str, student: str, submission: Submission) -> None:

@@ -9,17 +9,20 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
+# The file name that such code has in a traceback.
+CELL = "<cell>"
+
 
 @lru_cache(maxsize=1024)
 def _compiled(source: str) -> tuple[CodeType, CodeType]:
     """A cell's statements, and its last expression."""
-    tree = ast.parse(source, "<cell>")
+    tree = ast.parse(source, CELL)
     last: ast.expr = ast.Constant(None)
     if tree.body and isinstance(statement := tree.body[-1], ast.Expr):
         last = statement.value
         tree.body.pop()
-    value = compile(ast.fix_missing_locations(ast.Expression(last)), "<cell>", "eval")
-    return compile(tree, "<cell>", "exec"), value
+    value = compile(ast.fix_missing_locations(ast.Expression(last)), CELL, "eval")
+    return compile(tree, CELL, "exec"), value
 
 
 def execute(source: str, namespace: dict[str, Any]) -> Any:

@@ -3,6 +3,8 @@
 import re
 import symtable
 import warnings
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,3 +42,17 @@ def names_in(source: str) -> Names:
 def _global_reads(table: symtable.SymbolTable) -> set[str]:
     own = {s.get_name() for s in table.get_symbols() if s.is_referenced() and s.is_global()}
     return own.union(*map(_global_reads, table.get_children()))
+
+
+def relied_on(names: Iterable[str], sources: Iterable[str]) -> set[str]:
+    """`names`, and every name that is read on the way to them by the `sources` that bind them."""
+    reads = defaultdict[str, set[str]](set)
+    for found in map(names_in, sources):
+        for name in found.binds:
+            reads[name] |= found.reads
+    reached, waiting = set[str](), list(names)
+    while waiting:
+        if (name := waiting.pop()) not in reached:
+            reached.add(name)
+            waiting += reads[name]
+    return reached

@@ -19,6 +19,10 @@ def release(course: Course, assignments: Sequence[str]) -> None:
         caught = sum(not v.right for master in masters for v in course.variants(master))
         folder = nearby(course.folder("release", assignment))
         say(f"Released {folder}: {points:g} points, {counted(caught, 'known mistake')} caught.")
+        drawn = {generator.test for master in masters for generator in course.generators(master)}
+        tests = [test.name for m in masters if m.outside for test in m.with_role("test")]
+        fixed = [test for test in tests if test not in drawn]
+        listing("No generator of inputs, so open to a table of answers if public", fixed, "yellow")
         listing("Moved aside, as someone had worked in it", [str(nearby(p)) for p in moved])
 
 

@@ -3,19 +3,19 @@
 from pathlib import Path
 
 from grader.commands.lms import collect, export
-from grader.commands.marks import grade
+from grader.commands.marks import accept, grade
 from grader.commands.pages import feedback, report
 from grader.commands.sets import release
 from grader.commands.terminal import counted, nearby, say
 from grader.course.course import Course
-from grader.sandbox.launch import can_confine
+from grader.sandbox.selftest import can_confine
 from grader.simulation import week as simulated
 from grader.simulation.students import write_class
 
 
 def simulate(course: Course, assignment: str, size: int, seed: int) -> None:
-    scores = write_class(course, assignment, size, seed)
-    mean = sum(scores.values()) / size
+    students = write_class(course, assignment, size, seed)
+    mean = sum(student.score for student in students) / size
     say(f"Wrote {counted(size, 'simulated submission')}. Their known mean score is {mean:.2f}.")
 
 
@@ -34,6 +34,9 @@ def demo(real: Course, assignment: str, size: int, seed: int, folder: Path) -> N
     step(f"grade {assignment}")
     # All of this code is the course's own, so it may run where nothing can confine it.
     grade(course, assignment, confined=can_confine())
+    for student, file in week.final_copies.items():
+        step(f"accept {assignment} {student} --file {file}")
+        accept(course, assignment, [student], False, file, confined=can_confine())
     simulated.check_scores(course, assignment, week)
     say(f"All {len(week.known)} scores equal the simulation's known ones.", "green")
     marked = simulated.mark_written_answers(course, assignment, seed)

@@ -13,7 +13,8 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from grader.course.masters import read_master
 from grader.course.root import CONFIG, find_root
-from grader.course.variants import read_variants
+from grader.course.variants import read_generators, read_variants
+from grader.model.drawn import Generator
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.variant import Variant
@@ -69,6 +70,9 @@ class Course:
     def variants(self, master: Master) -> list[Variant]:
         return read_variants(self._mistakes_file(master.assignment, master.name))
 
+    def generators(self, master: Master) -> list[Generator]:
+        return read_generators(self._mistakes_file(master.assignment, master.name))
+
     def masters(self, assignment: str) -> list[Master]:
         if assignment not in self._masters:
             if assignment not in (known := self.assignments()):
@@ -92,7 +96,7 @@ class Course:
         steps = ("source", "submitted", "autograded", "feedback")
         private = [self.root / getattr(self.directory, f"{step}_directory") for step in steps]
         database = self.directory.db_url.removeprefix("sqlite:///")
-        return Isolation(confined, (self.root, self.root / database, *private))
+        return Isolation(confined, tuple(map(str, (self.root, self.root / database, *private))))
 
     def lock(self) -> FileLock:
         """Held by whoever writes marks or submissions. It is freed however its holder ends."""

@@ -16,6 +16,8 @@ from traitlets.config import Config
 from grader.model.errors import CourseError
 from grader.model.master import Cell, Limits, Master, Role
 
+_CHECKS = re.compile(r"^from helpers\.checks import [\w\s,(]*\bcheck", re.MULTILINE)
+
 
 def read_master(path: Path, config: Config, ignore: Sequence[str], extra: bytes = b"") -> Master:
     """`ignore` holds patterns of side files that stay private. `extra` goes into the digest."""
@@ -33,7 +35,9 @@ def read_master(path: Path, config: Config, ignore: Sequence[str], extra: bytes 
     folder = path.parent
     side_files = sorted(map(Path, utils.find_all_files(str(folder), [*ignore, "*.ipynb"])))
     files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in side_files}
-    outside = _judged_outside(settings, label)
+    outside = _judged_outside(settings, full.cells, label)
+    if outside and "judge" not in settings:
+        _tag_the_checks_import(full.cells)
     cells = tuple(
         _cell(cell, student.source, number)
         for number, (cell, student) in enumerate(zip(full.cells, released.cells, strict=True))
@@ -109,8 +113,19 @@ def _plain(node: Any) -> Any:
     return {key: _plain(value) for key, value in node.items()} if isinstance(node, dict) else node
 
 
-def _judged_outside(settings: Any, label: str) -> bool:
-    judge = settings.get("judge", "inside")
+def _imports_checks(cell: Any) -> bool:
+    return cell.cell_type == "code" and bool(_CHECKS.search(cell.source))
+
+
+def _tag_the_checks_import(cells: list[Any]) -> None:
+    """The judge needs that cell, whether or not its author knew to tag it."""
+    for cell in filter(_imports_checks, cells):
+        if _role(cell) in ("given", "free"):
+            cell.metadata["tags"] = [*cell.metadata.get("tags", []), "setup"]
+
+
+def _judged_outside(settings: Any, cells: list[Any], label: str) -> bool:
+    judge = settings.get("judge", "outside" if any(map(_imports_checks, cells)) else "inside")
     if judge not in ("inside", "outside"):
         raise CourseError(f'{label}: mlcourse.judge must be "outside" or "inside", not {judge!r}.')
     return bool(judge == "outside")

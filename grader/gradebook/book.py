@@ -1,5 +1,7 @@
 """Open a course's gradebook."""
 
+import sqlite3
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,21 +19,25 @@ class Book(Gradebook):
         self.db.commit()
 
 
+def sqlite_url(path: Path) -> str:
+    return str(sql.URL.create("sqlite", database=str(path)))
+
+
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Book]:
     """The gradebook in today's format, with the course's lock held."""
-    url, course_id = course.directory.db_url, course.directory.course_id
-    path = Path(url.removeprefix("sqlite:///"))
-    with course.lock():
-        if url.startswith("sqlite:///") and not path.exists():
-            _create(path, course_id)
-        try:
-            with Book(url, course_id) as book:
+    url, course_id = sql.make_url(course.directory.db_url), course.directory.course_id
+    path = Path(url.database or "")
+    try:
+        with course.lock():
+            if url.drivername == "sqlite" and not path.exists():
+                _create(path, course_id)
+            with Book(course.directory.db_url, course_id) as book:
                 migrate(book.engine)
                 yield book
-        except sql.exc.DatabaseError as error:
-            message = f"The gradebook ({path.name}) cannot be used: {error.orig}."
-            raise CourseError(message) from error
+    except (sql.exc.DatabaseError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        raise CourseError(f"The gradebook ({path}) cannot be used: {cause}.") from error
 
 
 def _create(path: Path, course_id: str) -> None:
@@ -39,5 +45,8 @@ def _create(path: Path, course_id: str) -> None:
     draft = path.with_name(f"{path.name}.draft")
     for leftover in path.parent.glob(f"{draft.name}*"):
         leftover.unlink()
-    Gradebook(f"sqlite:///{draft}", course_id).close()
+    try:
+        Gradebook(sqlite_url(draft), course_id).close()
+    except subprocess.CalledProcessError:
+        raise CourseError(f"{path} cannot be made, as alembic failed. Is the disk full?") from None
     draft.replace(path)

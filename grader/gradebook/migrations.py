@@ -7,11 +7,11 @@ from pathlib import Path
 
 import sqlalchemy as sql
 
-from grader.gradebook import tables
+from grader.gradebook import format2, tables
 from grader.model.errors import CourseError
 
 # The step from each format to the next, the oldest first. A released step is never edited.
-STEPS: list[Callable[[sql.Connection], None]] = []
+STEPS: list[Callable[[sql.Connection], None]] = [format2.upgrade]
 
 
 def latest_format() -> int:

@@ -1,6 +1,7 @@
 """Read each student's standing from the gradebook, the attempts and the late policy."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sql
@@ -10,6 +11,7 @@ from grader.course.course import Course
 from grader.course.deadlines import FILE
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import open_gradebook
+from grader.gradebook.due_dates import due_date_clash
 from grader.gradebook.people import enrolled
 from grader.gradebook.tables import (
     ASSIGNMENTS,
@@ -59,6 +61,15 @@ def read_sheet(course: Course, assignment: str, only: str | None = None) -> Shee
             f"{FILE} names {', '.join(strangers)}, but no student has that id, so someone may be "
             "marked late by mistake. Correct the id, or add the student to the roster."
         )
+    if clash := due_date_clash(course, assignment):
+        as_typed = replace(policy, due=clash.typed)
+        for standing in standings.values():
+            attempts_made = attempts.of[standing.student]
+            if any(
+                as_typed.days_late(standing.student, a) != policy.days_late(standing.student, a)
+                for a in attempts_made
+            ):
+                raise CourseError(clash.message)
     return Sheet(assignment, masters, policy, [standings[s] for s in sorted(standings)])
 
 
@@ -108,7 +119,13 @@ def _decide(standing: Standing, masters: list[Master], rows: list[Any], policy: 
     else:
         standing.notes = [note for row in rows for note in row.notes]
         standing.problem = " ".join(dict.fromkeys(row.problem for row in rows if row.problem))
-        if any(mark.awaits_marker for mark in standing.marks.values()):
+        held = _still_waiting(standing, masters, [row.holds for row in rows])
+        reviews = _still_waiting(standing, masters, [row.reviews for row in rows])
+        standing.marker_notes = list(dict.fromkeys(reviews.values()))
+        standing.held, standing.holds = list(held), list(dict.fromkeys(held.values()))
+        if standing.holds:
+            standing.status = Status.HELD
+        elif any(mark.awaits_marker for mark in standing.marks.values()):
             standing.status = Status.NEEDS_ATTENTION if standing.problem else Status.NEEDS_MARKING
         else:
             standing.score = policy.after_penalty(standing.earned, standing.days_late)
@@ -116,3 +133,15 @@ def _decide(standing: Standing, masters: list[Master], rows: list[Any], policy: 
         return
     standing.marks.clear()
     standing.comments.clear()
+
+
+def _still_waiting(
+    standing: Standing, masters: list[Master], reasons: list[dict[str, str]]
+) -> dict[tuple[str, str], str]:
+    """Of each notebook's reasons by cell, those whose mark nobody has settled."""
+    return {
+        (master.name, cell): reason
+        for master, by_cell in zip(masters, reasons, strict=True)
+        for cell, reason in by_cell.items()
+        if standing.marks.get((master.name, cell), CellMark()).awaits_marker
+    }

@@ -27,6 +27,24 @@ results = Table(
     Column("answers", JSON, nullable=False),
     # What the tests gave, kept here as it must outlast a test being dropped.
     Column("total", Float, nullable=False),
+    # Cell -> why its mark is held, or why a marker should look at it again. Each applies only
+    # while nbgrader's own row for the cell says that it needs a manual grade.
+    Column("holds", JSON, nullable=False),
+    Column("reviews", JSON, nullable=False),
+    # Whether the machine was at fault, so that the next run grades it again.
+    Column("retry", Boolean, nullable=False),
+)
+# One row, from which the course's test inputs are drawn.
+secret = Table("mlcourse_secret", ours, Column("secret", String(64), primary_key=True))
+# The file to grade, where the instructor has chosen among several.
+picks = Table(
+    "mlcourse_pick",
+    ours,
+    Column("assignment", String(128), primary_key=True),
+    Column("notebook", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("digest", String(64), nullable=False),
+    Column("file", Text, nullable=False),
 )
 attempts = Table(
     "mlcourse_attempt",

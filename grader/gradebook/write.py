@@ -1,8 +1,7 @@
 """The one writer of marks. The caller commits, so a batch goes in whole or not."""
 
-from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sql
 from nbgrader import api
@@ -10,9 +9,18 @@ from nbgrader.api import new_uuid
 
 from grader.gradebook.register import register
 from grader.gradebook.tables import ASSIGNMENTS, COMMENTS, GRADES, NOTEBOOKS, STUDENTS, results
-from grader.model.master import Cell, Master
+from grader.model.master import Master
+from grader.model.regrading import Earlier, StoredMark, regraded
 from grader.model.result import Result
 from grader.model.status import Status
+
+
+class Saved(NamedTuple):
+    # The autograded total before, if there was one, and now.
+    before: float | None
+    after: float
+    # What a marker should look at again.
+    reviews: list[str]
 
 
 class Writer:
@@ -25,20 +33,30 @@ class Writer:
         self._commented = {c.name: c.id for c in [*notebook.solution_cells, *notebook.task_cells]}
 
     def up_to_date(self) -> dict[str, str]:
-        """For each student graded against this very master, the digest of what was graded."""
-        return dict(self._current(results.c.submission_digest))
+        """For each student whose result against this very master stands, the work's digest."""
+        # The machine's own trouble stands only once a person has settled every test's mark.
+        return {
+            row.student_id: row.submission_digest
+            for row in self._current()
+            if not (row.retry and row.waits)
+        }
 
     def statuses(self) -> list[tuple[str, Status, str]]:
-        """Each such student, their status, and the reason for it."""
-        rows = self._current(results.c.status, results.c.problem, results.c.notes)
-        return [
-            (who, Status(status), problem or " ".join(notes))
-            for who, status, problem, notes in rows
-        ]
+        """Each student graded against this very master, their status, and the reason for it."""
+        found = []
+        for row in self._current():
+            causes = " ".join(dict.fromkeys(row.holds.values()))
+            status, why = Status(row.status), row.problem or causes or " ".join(row.notes)
+            if status == Status.HELD and not row.waits:
+                status, why = Status.GRADED_WITH_NOTES, f"Held, and since cleared. {why}"
+            found.append((row.student_id, status, why))
+        return found
 
-    def _current(self, *columns: Any) -> list[Any]:
+    def _current(self) -> list[Any]:
+        bulky = ("diagnoses", "answers")
+        columns = [column for column in results.c if column.name not in bulky]
         query = (
-            sql.select(ASSIGNMENTS.c.student_id, *columns)
+            sql.select(ASSIGNMENTS.c.student_id, *columns, self._a_test_waits().label("waits"))
             .join_from(NOTEBOOKS, ASSIGNMENTS)
             .join(results, results.c.id == NOTEBOOKS.c.id)
             .where(NOTEBOOKS.c.notebook_id == self._notebook_id)
@@ -46,45 +64,35 @@ class Writer:
         )
         return list(self._db.execute(query))
 
-    def save(
-        self, student: str, digest: str, handed_in: datetime | None, result: Result
-    ) -> tuple[float | None, float]:
-        """Returns the autograded total before, if there was one, and now."""
+    def _a_test_waits(self) -> sql.ColumnElement[bool]:
+        tests = [self._graded[test.name] for test in self._master.with_role("test")]
+        ours = GRADES.c.cell_id.in_(tests) & (GRADES.c.notebook_id == NOTEBOOKS.c.id)
+        return sql.exists().where(ours & GRADES.c.needs_manual_grade)
+
+    def save(self, student: str, digest: str, handed_in: datetime | None, result: Result) -> Saved:
         self._row(STUDENTS, id=student)
         submission = self._row(ASSIGNMENTS, assignment_id=self._assignment_id, student_id=student)
         self._update(ASSIGNMENTS, [{"key": submission, "timestamp": handed_in}])
         key = self._row(NOTEBOOKS, notebook_id=self._notebook_id, assignment_id=submission)
-        stored = sql.select(results.c.answers, results.c.total, results.c.submission_digest).where(
-            results.c.id == key
-        )
-        earlier, before, graded = self._db.execute(stored).first() or (None, None, None)
-
+        stored = self._db.execute(results.select().where(results.c.id == key)).first()
         grades = self._children(GRADES, key, self._graded)
-        rows, notes = [], list(result.notes)
-        for exercise in self._master.exercises:
-            answer = result.answers.get(exercise.name)
-            # A gradebook that plain nbgrader filled has no record of the answers.
-            changed = earlier is not None and earlier.get(exercise.name) != answer
-            for cell in exercise.marked:
-                old, score = grades[cell.name], _auto_score(cell, result)
-                if old.manual_score is None:
-                    unsure = cell.role == "written" and result.has_prose
-                    # A marker who has pressed Resolve on this very work has seen it.
-                    resolved = graded == digest and not old.needs_manual_grade
-                    review = score is None or (unsure and not resolved) or bool(result.problem)
-                else:
-                    review = changed or old.needs_manual_grade
-                    if changed:
-                        notes.append(f"{cell.name} has a manual mark, but the answer has changed.")
-                rows.append({"key": old.id, "auto_score": score, "needs_manual_grade": review})
-        self._update(GRADES, rows)
+        comments = self._children(COMMENTS, key, self._commented)
+
+        marks = regraded(self._master, result, _earlier(stored, digest, grades, comments))
+        self._update(
+            GRADES,
+            [
+                {"key": grades[name].id, "auto_score": mark.score, "needs_manual_grade": mark.waits}
+                for name, mark in marks.items()
+            ],
+        )
         blank = {
-            name: "This cell was left blank."
-            for name, answer in result.answers.items()
-            if not answer
+            n: "This cell was left blank." for n, answer in result.answers.items() if not answer
         }
-        comments = self._children(COMMENTS, key, self._commented).items()
-        self._update(COMMENTS, [{"key": r.id, "auto_comment": blank.get(n)} for n, r in comments])
+        self._update(
+            COMMENTS, [{"key": r.id, "auto_comment": blank.get(n)} for n, r in comments.items()]
+        )
+        reviews = {name: mark.review for name, mark in marks.items() if mark.review}
         self._db.execute(results.delete().where(results.c.id == key))
         self._db.execute(
             results.insert(),
@@ -92,15 +100,18 @@ class Writer:
                 "id": key,
                 "submission_digest": digest,
                 "master_digest": self._master.digest,
-                "status": replace(result, notes=notes).status,
+                "status": result.status,
                 "problem": result.problem,
-                "notes": notes,
+                "notes": result.notes,
                 "diagnoses": {n: [m.message, m.mistake] for n, m in result.marks.items()},
                 "answers": dict(result.answers),
                 "total": (total := sum(mark.score for mark in result.marks.values())),
+                "holds": dict(result.holds),
+                "reviews": reviews,
+                "retry": result.retry,
             },
         )
-        return before, total
+        return Saved(stored.total if stored else None, total, list(dict.fromkeys(reviews.values())))
 
     def _row(self, table: sql.Table, **values: str) -> str:
         """The id of the row with these values, which is made if need be."""
@@ -129,17 +140,13 @@ class Writer:
             self._db.execute(table.update().where(table.c.id == sql.bindparam("key")), rows)
 
 
-def _auto_score(cell: Cell, result: Result) -> float | None:
-    if cell.role == "test":
-        return result.marks[cell.name].score if cell.name in result.marks else None
-    return 0 if result.answers.get(cell.name) == "" else None
-
-
-def give_manual_mark(
-    book: api.Gradebook, master: Master, student: str, cell: str, score: float, comment: str
-) -> None:
-    """What a marker does at the formgrader."""
-    place = (cell, master.name, master.assignment, student)
-    grade = book.find_grade(*place)
-    grade.manual_score, grade.needs_manual_grade = score, False
-    book.find_comment(*place).manual_comment = comment
+def _earlier(stored: Any, digest: str, grades: dict[str, Any], comments: dict[str, Any]) -> Earlier:
+    marks = {
+        name: StoredMark(row.auto_score, row.manual_score, row.extra_credit, row.needs_manual_grade)
+        for name, row in grades.items()
+    }
+    commented = {name for name, row in comments.items() if row.manual_comment}
+    if stored is None:
+        return Earlier(marks, commented)
+    same_work = stored.submission_digest == digest
+    return Earlier(marks, commented, same_work, stored.answers, stored.holds, stored.reviews)

@@ -2,12 +2,14 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from grader.cells.names import names_in
+from grader.grading.elsewhere import is_prose, prose_in_other_notebooks, typed_into
 from grader.grading.intake import Found
 from grader.grading.match import is_blank
-from grader.grading.shown import notebook_cells
+from grader.grading.shown import notebook_cells, picture_cells
 from grader.model.master import Cell, Master
 from grader.model.submission import StudentCell
 
@@ -22,15 +24,16 @@ def rebuild(master: Master, found: Found) -> Notebook:
     slots = _in_students_order(master, found, notes)
     _restore_missing(master, slots, notes if found.name else [])
     _move_tests_after_answers(master, slots)
+    answers = _fingerprints(slots) if found.name else {}
+    slots += [(None, cell) for cell in prose_in_other_notebooks(master, found)]
     cells = [cell for slot in slots for cell in notebook_cells(master, found.files, *slot)]
+    cells += picture_cells(found.files, cells)
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
     about = {
         "notes": notes,
-        "problem": found.problem,
         "has_prose": bool(found.extras) or _has_prose(master, slots),
-        "runnable": bool(found.name),
-        "answers": _fingerprints(slots) if found.name else {},
+        "answers": answers,
     }
     metadata = {"kernelspec": dict(master.metadata["kernelspec"]), "mlcourse": about}
     metadata["language_info"] = {"name": "python", "pygments_lexer": "ipython3"}
@@ -82,23 +85,16 @@ def _with_additions(master: Master, original: Cell, cell: StudentCell) -> list[S
         and names_in(cell.source).binds - names_in(original.released).binds
     ):
         return [(None, cell), (original, None)]
-    given, lines = set(original.released.splitlines()), cell.source.splitlines()
-    added = [line for line in lines if line not in given]
-    if is_code:
-        added = [line.strip("# ") for line in added if line.lstrip().startswith("#")]
-    # If any given line is gone, it is more likely the master that has been edited since.
-    if given <= {"", *lines} and "".join(added).strip():
-        return [(original, None), (None, StudentCell("markdown", "\n".join(added)))]
-    return [(original, None)]
+    text = typed_into(original, cell)
+    typed: list[Slot] = [(None, StudentCell("markdown", text, attachments=cell.attachments))]
+    return [(original, None), *(typed if text else [])]
 
 
 def _has_prose(master: Master, slots: list[Slot]) -> bool:
     """Whether the student wrote any text, in which a blank question may have been answered."""
     unlocked = {cell.released for cell in master.with_role("free")}
     return any(
-        original.role == "written" and not is_blank(cell, original)
-        if original
-        else cell.cell_type == "markdown" or not any(names_in(cell.source))
+        original.role == "written" and not is_blank(cell, original) if original else is_prose(cell)
         for original, cell in slots
         if cell and cell.source not in unlocked
     )
@@ -147,6 +143,14 @@ def _fingerprints(slots: list[Slot]) -> dict[str, str]:
             while last < len(slots) and slots[last][0] is None:
                 last += 1
             run = [(c.source.strip(), c.attachments) for _, c in slots[first:last] if c]
+            if original.role == "answer":
+                run += _defined_far_away(original, slots[:first] + slots[last:])
             blank = len(run) < 2 and (cell is None or is_blank(cell, original))
             found[original.name] = "" if blank else hashlib.sha256(repr(run).encode()).hexdigest()
     return found
+
+
+def _defined_far_away(answer: Cell, slots: list[Slot]) -> list[tuple[str, Mapping[str, Any]]]:
+    wanted = names_in(answer.released).defines
+    code = [cell.source for _, cell in slots if cell and cell.cell_type == "code"]
+    return [(source.strip(), {}) for source in code if names_in(source).defines & wanted]

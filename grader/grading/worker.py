@@ -1,63 +1,82 @@
 """Grade one notebook from start to finish. This is all that a worker does, local or remote."""
 
+import hashlib
 import json
-import multiprocessing
-import os
 import pickle
-import signal
 import threading
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
 
-from grader.grading.intake import Found, find_notebook
-from grader.grading.judge import Judge
-from grader.grading.rebuild import rebuild
-from grader.grading.run import run_and_judge
+import helpers
+from grader.grading.marks import Grader
 from grader.model.errors import CourseError
-from grader.model.master import Master
+from grader.model.master import student_notebook
 from grader.model.result import Result
 from grader.model.submission import Submission
+from grader.sandbox.faults import Fault
 from grader.sandbox.launch import Isolation
+from grader.sandbox.selftest import try_sandbox
 
 # A process has one zygote and one stdout, however many threads a cluster gives it.
 _one_at_a_time = threading.Lock()
 
 
-def judge_for(master: Master) -> Judge | None:
-    return Judge(master) if master.outside else None
+@dataclass(frozen=True)
+class Order:
+    """What all of a class's notebooks are graded by."""
+
+    pickled_master: bytes
+    isolation: Isolation
+    # The sender's `code_digest()`, if the worker is on another machine.
+    code: str = ""
 
 
-@lru_cache(maxsize=8)
-def _unpack(packed_master: bytes) -> tuple[Master, Judge | None]:
-    master = pickle.loads(packed_master)
-    return master, judge_for(master)
-
-
-def grade_notebook(
-    packed_master: bytes, submission: Submission, isolation: Isolation
-) -> tuple[Result, str]:
+def grade_notebook(order: Order, submission: Submission, picked: str) -> tuple[Result, str]:
     """The result, and the text of the autograded notebook."""
     with _one_at_a_time:
-        master, judge = _unpack(packed_master)
+        grader = _tested_grader(order)
         try:
-            notebook = rebuild(master, find_notebook(master, submission))
-            result = run_and_judge(master, judge, notebook, submission.work, isolation)
+            result, notebook = grader.grade(submission, picked)
         except CourseError:
             raise
         except Exception as error:
             # No submission may stop the batch, not even by finding a fault in the grader.
-            problem = f"The grader failed on it ({error!r:.200}). Retry it with --force."
-            notebook = rebuild(master, Found(problem=problem))
-            result = run_and_judge(master, judge, notebook, {}, isolation)
+            result, notebook = grader.failed_on(error)
     return result, json.dumps(notebook)
 
 
-def start_local_worker() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+@cache
+def code_digest() -> str:
+    """Of the code that decides marks. Two installs with one version number may differ."""
+    digest = hashlib.sha256()
+    for folder in (Path(__file__).parents[1], Path(helpers.__file__).parent):
+        for name in sorted(path.relative_to(folder).parts for path in folder.rglob("*.py")):
+            if name[0] != "template":
+                digest.update(folder.joinpath(*name).read_text("utf-8").encode())
+    return digest.hexdigest()
 
-    def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
 
-    threading.Thread(target=follow_parent, daemon=True).start()
+@lru_cache(maxsize=8)
+def _tested_grader(order: Order) -> Grader:
+    """Nobody is graded on a machine where the sandbox, or the master's own answers, fail."""
+    if order.code and order.code != code_digest():
+        raise CourseError("A worker has another version of mlcourse. Install this one on them all.")
+    grader = Grader(master := pickle.loads(order.pickled_master), order.isolation)
+    try:
+        if order.isolation.confined:
+            try_sandbox(order.isolation)
+    except Fault as fault:
+        raise CourseError(f"Grading cannot start, as a trial run {fault}.") from None
+    model = student_notebook(master, master.model_answers)
+    result, _ = grader.grade(Submission({f"{master.name}.ipynb": model}))
+    # A plain nbgrader master's model may earn part of the points on purpose.
+    failed = [
+        f"{name}: {m.message}" for name, m in result.marks.items() if master.outside and m.message
+    ]
+    if cause := next(filter(None, [result.problem, *result.causes, *failed]), ""):
+        raise CourseError(
+            f"Grading cannot start, as the model answers of {master.name} fail here, and so would "
+            f"right work. {cause}\n`mlcourse release {master.assignment}` checks the master."
+        )
+    return grader

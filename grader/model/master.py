@@ -1,11 +1,12 @@
 """A master notebook, as plain values that a worker can be sent."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from grader.model.drawn import DrawnCase
 from helpers.checks.graded import Symptoms
 
 # answer: code that tests mark. written: marked by hand, as is a task. setup: given code that the
@@ -47,6 +48,14 @@ class Cell:
     def is_marked(self) -> bool:
         return self.role in ("test", "written", "task")
 
+    @property
+    def shows_all(self) -> bool:
+        return self.source.split() == self.released.split()
+
+    def shows(self, line: str) -> bool:
+        """Whether students get this line of the source."""
+        return bool(line.strip()) and line.strip() in map(str.strip, self.released.splitlines())
+
 
 @dataclass(frozen=True)
 class Exercise:
@@ -82,10 +91,16 @@ class Master:
     digest: str
     # The file names of the assignment's other notebooks.
     siblings: frozenset[str]
+    # These two are filled in for grading. The drawn cases are by test cell.
+    drawn: Mapping[str, Sequence[DrawnCase]] = field(default_factory=dict)
     symptoms: Symptoms = field(default_factory=dict)
 
     def with_role(self, *roles: Role) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
+
+    @property
+    def model_answers(self) -> dict[str, str]:
+        return {cell.name: cell.source for cell in self.cells if cell.is_answer}
 
     @cached_property
     def exercises(self) -> list[Exercise]:

@@ -30,6 +30,8 @@ class Standing:
     # Why the mark is held, and what a marker should look at again. Students never see these.
     holds: list[str] = field(default_factory=list)
     marker_notes: list[str] = field(default_factory=list)
+    # The (notebook, cell) of each held mark.
+    held: list[tuple[str, str]] = field(default_factory=list)
     attempt: Attempt | None = None
     # "Canvas:101": one for each way in which their work has come in.
     lms_keys: list[str] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"
 # Blackboard's note on an attempt, which may hold the student's comments.
 RECEIPT = "blackboard-receipt.txt"
 CLUTTER = {".ipynb_checkpoints", "__pycache__", "__MACOSX", ".DS_Store", ".git", ".venv"}
+_INLINE_PICTURE = re.compile(r"data:image/[\w+.-]{1,20};base64,[\w+/=]+")
 
 
 class Unreadable(Exception):
@@ -39,13 +41,18 @@ class Submission:
 
 @dataclass(frozen=True)
 class StudentCell:
-    """The parts of a cell that grading reads. Its outputs and other metadata are ignored."""
+    """The parts of a cell that grading reads. No saved output ever earns a point."""
 
     cell_type: str
     source: str
     id: str = ""
     grade_id: str = ""
     attachments: Mapping[str, Any] = field(default_factory=dict)
+    # nbgrader's, of the cell as it was released.
+    checksum: str = ""
+    # What the saved notebook says of the cell's last run.
+    was_run: bool = False
+    saved_error: str = ""
 
 
 def is_clutter(name: str) -> bool:
@@ -67,9 +74,14 @@ def read_cells(data: bytes) -> list[StudentCell]:
     if len(raw) > MAX_CELLS:
         raise Unreadable(f"has more than {MAX_CELLS} cells")
     cells = [_cell(cell) for cell in raw]
-    if sum(len(cell.source) for cell in cells) > MAX_SOURCE:
+    if sum(map(_length, cells)) > MAX_SOURCE:
         raise Unreadable(f"has more than {MAX_SOURCE >> 20} MB of code and text")
     return cells
+
+
+def _length(cell: StudentCell) -> int:
+    """Without the pictures that Colab writes into markdown as text."""
+    return len(cell.source if cell.cell_type == "code" else _INLINE_PICTURE.sub("", cell.source))
 
 
 def _part(node: Any, key: str, kind: type) -> Any:
@@ -87,10 +99,18 @@ def joined(text: Any) -> str:
 
 
 def _cell(cell: Any) -> StudentCell:
+    about, outputs = (
+        _part(_part(cell, "metadata", dict), "nbgrader", dict),
+        _part(cell, "outputs", list),
+    )
+    errors = [output for output in outputs if _part(output, "output_type", str) == "error"]
     return StudentCell(
         cell_type="code" if _part(cell, "cell_type", str) == "code" else "markdown",
         source=joined(_part(cell, "source", list) or _part(cell, "source", str)),
         id=_part(cell, "id", str),
-        grade_id=_part(_part(_part(cell, "metadata", dict), "nbgrader", dict), "grade_id", str),
+        grade_id=_part(about, "grade_id", str),
         attachments=_part(cell, "attachments", dict),
+        checksum=_part(about, "checksum", str),
+        was_run=bool(outputs or _part(cell, "execution_count", int)),
+        saved_error="".join(f"{_part(e, 'ename', str)}: {_part(e, 'evalue', str)}" for e in errors),
     )

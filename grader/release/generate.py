@@ -18,17 +18,22 @@ from grader.model.submission import is_clutter
 from grader.release.verify import verify
 
 
+class _Draft(GenerateAssignment):
+    """nbgrader's own steps. The plug-ins take over its converter, but not this one."""
+
+
 def student_version(course: Course, assignment: str) -> Mapping[str, bytes]:
     verify(course, assignment)
     with open_gradebook(course), tempfile.TemporaryDirectory(dir=course.root) as draft:
         directory = CourseDirectory(
             config=course.config,
+            root=str(course.root),
             assignment_id=assignment,
             release_directory=Path(draft).name,
             ignore=course.directory.ignore,
         )
         quiet = logging.Logger("release", logging.WARNING)
-        outcome = capture_log(GenerateAssignment(directory, config=course.config, log=quiet))
+        outcome = capture_log(_Draft(directory, config=course.config, log=quiet))
         if not outcome["success"]:
             raise CourseError(f"nbgrader could not generate {assignment}:\n{outcome['log']}")
         folder = Course(course.config, directory).folder("release", assignment)

@@ -1,15 +1,15 @@
 """Everything that must hold before students get an assignment."""
 
-import pickle
 from collections.abc import Iterator
 
 from grader.course.course import Course
-from grader.grading.worker import grade_notebook
+from grader.grading.marks import Grader
 from grader.model.errors import CourseError
 from grader.model.master import Master, student_notebook
 from grader.model.submission import Submission
 from grader.release import leaks, rehearse
-from grader.sandbox.launch import can_confine
+from grader.release.fairness import generator_faults
+from grader.sandbox.selftest import can_confine
 
 # Releasing asks twice: once itself, and once through nbgrader's plug-in.
 _passed: set[tuple[str, ...]] = set()
@@ -34,18 +34,21 @@ def _faults(course: Course, masters: list[Master]) -> Iterator[str]:
         shipped |= {name: data.decode(errors="replace") for name, data in master.files.items()}
         yield from leaks.copied_secrets(masters, shipped)
         found = list(rehearse.faults(master, course.variants(master))) if master.outside else []
+        if master.outside and not found:
+            found = list(
+                generator_faults(master, course.generators(master), course.variants(master))
+            )
         yield from found or _whole_notebook_faults(course, master)
 
 
 def _whole_notebook_faults(course: Course, master: Master) -> Iterator[str]:
     """Grade the model and the blank just as submissions will be, limits and all."""
-    isolation = course.isolation(confined=can_confine())
-    model = {cell.name: cell.source for cell in master.cells if cell.is_answer}
+    grader, model = Grader(master, course.isolation(confined=can_confine())), master.model_answers
     for answers in (model, {}) if master.with_role("test") else ():
         submission = Submission({f"{master.name}.ipynb": student_notebook(master, answers)})
-        result, _ = grade_notebook(pickle.dumps(master), submission, isolation)
-        if result.problem:
-            yield f"{master.name}: it cannot be graded. {result.problem}"
+        result, _ = grader.grade(submission)
+        if result.problem or result.retry:
+            yield f"{master.name}: it cannot be graded. {result.problem or result.causes[0]}"
             return
         for exercise in master.exercises:
             for test in exercise.tests:

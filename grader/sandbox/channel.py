@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 MAX_REPLY_BYTES = 16 * 2**20
-# How a shell can end, besides crashing: its own exit code, and the zygote's verdict.
-OUT_OF_MEMORY, TOO_MANY_PROCESSES = 86, "too many processes"
+# How a shell can end, besides crashing: its own exit code, the zygote's verdict, or no word.
+OUT_OF_MEMORY, TOO_MANY_PROCESSES, LOST = 86, "too many processes", "the zygote has gone"
 _LENGTH = struct.Struct("!I")
 
 

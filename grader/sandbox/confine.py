@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from grader.model.master import Limits
-from grader.sandbox import files, syscalls
-from grader.sandbox.usage import group_members
+from grader.sandbox import files, syscalls, usage
+from grader.sandbox.processes import allow_pools
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
@@ -24,8 +24,8 @@ _GO_AHEAD = 1
 
 
 class Confinement:
-    def __init__(self, private: Sequence[Path]) -> None:
-        self._readable = files.readable(private)
+    def __init__(self, private: Sequence[str]) -> None:
+        self._readable = files.readable([Path(path) for path in private])
         self._filter = syscalls.Filter()
         # Orphans come to the zygote, which can then see that every one has ended.
         syscalls.libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -46,6 +46,7 @@ class Confinement:
         Path("/proc/self/oom_score_adj").write_text("1000")
         if os.geteuid() == 0:
             _give_up_root_powers()
+        allow_pools()
         files.restrict_files(self._readable, scratch)
         return self._filter.load()
 
@@ -83,7 +84,7 @@ class Guard:
 
     def _has_room(self) -> bool:
         if self._tasks >= self._most:
-            self._tasks = sum(group_members(self._group).values())
+            self._tasks = usage.read(usage.group_members(self._group)).threads
         self._tasks += 1
         return self._tasks <= self._most
 

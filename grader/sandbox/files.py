@@ -15,6 +15,8 @@ SYSTEM = [
     *("/usr", "/bin", "/lib", "/lib64", "/nix/store", "/var/cache/fontconfig"),
     *("/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/etc/alternatives"),
     *("/dev/urandom", "/dev/zero", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    # joblib counts the cores by these.
+    *(f"/sys/fs/cgroup/{n}" for n in ("cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us")),
 ]
 
 

@@ -5,30 +5,37 @@ import multiprocessing
 import os
 import pickle
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from grader.model.errors import CourseError
 from grader.model.master import Limits
-from grader.sandbox import channel
+from grader.sandbox import channel, usage
 
 # Student code sees these, and none of the instructor's variables but the few named below.
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PIP_NO_INDEX": "1",
+    "PYTHONBREAKPOINT": "0",
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONHASHSEED": "0",
+    **dict.fromkeys(["USER", "LOGNAME"], "student"),
     # The parallelism is between submissions.
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     "LOKY_MAX_CPU_COUNT": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
     "MALLOC_ARENA_MAX": "1",
 }
 INHERITED = ["HOME", "TMPDIR", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
@@ -39,7 +46,8 @@ class Isolation:
     """Whether to confine student code, and the paths that it must not read wherever they lie."""
 
     confined: bool
-    private: tuple[Path, ...] = ()
+    # Text, as a Linux worker cannot unpickle a Windows client's Path.
+    private: tuple[str, ...] = ()
 
 
 class NoConfinement(CourseError):
@@ -61,6 +69,8 @@ class Process:
     channel: socket.socket
     scratch: str
     pid: int
+    # The shell and all that it has started.
+    members: Callable[[], list[psutil.Process]]
     # Ends the shell and all that it started. Returns its exit code, or a reason.
     end: Callable[[], int | str]
 
@@ -70,24 +80,16 @@ def launch(isolation: Isolation, limits: Limits, modules: Sequence[str] = ()) ->
     if isolation.confined and not (sys.platform == "linux" and hasattr(os, "fork")):
         raise NoConfinement("that takes Linux's Landlock and seccomp")
     if not hasattr(os, "fork"):
-        return _spawn()
+        return _spawn(modules)
     try:
-        return _zygote(isolation).fork(limits, modules)
+        return _zygote().fork(isolation, limits, modules)
     except (EOFError, ConnectionError):
         _zygote.cache_clear()
-        return _zygote(isolation).fork(limits, modules)
-
-
-def can_confine() -> bool:
-    try:
-        launch(Isolation(confined=True), Limits()).end()
-    except NoConfinement:
-        return False
-    return True
+        return _zygote().fork(isolation, limits, modules)
 
 
 class _Zygote:
-    def __init__(self, isolation: Isolation) -> None:
+    def __init__(self) -> None:
         self._control, theirs = socket.socketpair()
         environment = ENVIRONMENT | {n: os.environ[n] for n in INHERITED if n in os.environ}
         environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
@@ -107,38 +109,47 @@ class _Zygote:
             )
         atexit.register(process.wait)
         atexit.register(self._control.close)
-        if problem := self._ask(isolation.private if isolation.confined else None):
-            raise NoConfinement(problem)
 
     def _ask(self, message: Any) -> Any:
         channel.send(self._control, pickle.dumps(message))
         # The zygote writes this, and no shell can reach its socket.
         return pickle.loads(channel.receive(self._control))
 
-    def fork(self, limits: Limits, modules: Sequence[str]) -> Process:
-        pid, scratch, problem = self._ask((limits, modules))
+    def fork(self, isolation: Isolation, limits: Limits, modules: Sequence[str]) -> Process:
+        private = isolation.private if isolation.confined else None
+        started = self._ask((private, limits, modules))
+        if isinstance(started, OSError):
+            raise started
+        pid, scratch, problem = started
         shell = socket.socket(fileno=socket.recv_fds(self._control, 1, 1)[1][0])
 
         def end() -> int | str:
-            with shell:
+            with shell, suppress(EOFError, ConnectionError):
                 return self._ask("end")
+            # The zygote was killed, and cannot clear up.
+            with suppress(ProcessLookupError):
+                os.killpg(pid, signal.SIGKILL)
+            shutil.rmtree(Path(scratch).parent, ignore_errors=True)
+            return channel.LOST
 
         if problem:
             end()
             raise NoConfinement(problem)
-        return Process(shell, scratch, pid, end)
+        return Process(shell, scratch, pid, lambda: usage.group_members(pid), end)
 
 
 _zygote = cache(_Zygote)
 
 
-def _spawn() -> Process:
+def _spawn(modules: Sequence[str]) -> Process:
     """Without fork there is no warm start and no confinement, but the same shell."""
     ours, theirs = socket.socketpair()
     home = tempfile.mkdtemp(prefix="mlcourse-")
     scratch = tempfile.mkdtemp(dir=home)
     context = multiprocessing.get_context("spawn")
-    process = context.Process(target=_serve_cold, args=(theirs, home, scratch), daemon=True)
+    process = context.Process(
+        target=_serve_cold, args=(theirs, home, scratch, modules), daemon=True
+    )
     process.start()
     theirs.close()
 
@@ -149,11 +160,14 @@ def _spawn() -> Process:
         shutil.rmtree(home, ignore_errors=True)
         return process.exitcode or 0
 
-    return Process(ours, scratch, process.pid or 0, end)
+    pid = process.pid or 0
+    return Process(ours, scratch, pid, lambda: usage.family(pid), end)
 
 
-def _serve_cold(judge: socket.socket, home: str, scratch: str) -> None:
+def _serve_cold(judge: socket.socket, home: str, scratch: str, modules: Sequence[str]) -> None:
     os.environ.update(ENVIRONMENT)
     from grader.sandbox.shell import Shell, serve
 
-    serve(Shell.create(home), judge, scratch)
+    shell = Shell.create(home)
+    shell.preload(modules)
+    serve(shell, judge, scratch)

@@ -1,7 +1,7 @@
-"""One student's shell, kept going: after a fault it restarts, and replays without that cell."""
+"""One student's shell, kept going: after a fault it restarts, and replays without that code."""
 
 import json
-import time
+import signal
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,18 +9,13 @@ from typing import Any
 import cloudpickle
 
 from grader.model.master import Limits
-from grader.sandbox import channel, usage
+from grader.sandbox import channel
+from grader.sandbox.faults import Fault, Trouble
 from grader.sandbox.launch import Isolation, Process, launch
+from grader.sandbox.meter import POLL_SECONDS, Meter
 
-POLL_SECONDS = 0.1
-
-
-class Fault(Exception):
-    """The shell had to be stopped. The message says why, and reads on from "It"."""
-
-
-class OutOfTime(Exception):
-    """The submission as a whole has used up its time."""
+# The signals by which a person, or a kernel short of memory, ends a process.
+KILLS = [number for number in signal.Signals if number.name in ("SIGKILL", "SIGTERM", "SIGHUP")]
 
 
 class Session:
@@ -31,29 +26,27 @@ class Session:
         files: Mapping[str, bytes],
         modules: Sequence[str],
     ) -> None:
+        # Whatever went wrong that may be this machine's doing. Each reads on from "It".
+        self.troubles: list[str] = []
         self._launch: Callable[[], Process] = lambda: launch(isolation, limits, modules)
         self._limits, self._files = limits, files
-        given = sum(max(len(data), usage.SMALLEST_FILE) for data in files.values())
-        self._room = limits.disk_mb * 2**20 + given
+        self._meter = Meter(limits, files)
         self._process: Process | None = None
         self._history: list[tuple[Any, ...]] = []
-        self._give_up = time.monotonic() + limits.total_seconds
-        self._deadline = self._next_look = 0.0
 
     def close(self) -> int | str:
         process, self._process = self._process, None
         return process.end() if process else 0
 
     def begin_cell(self) -> None:
-        """Have a shell ready, and start the clock for one cell."""
+        """Have a shell ready, and start the clock. Raises Trouble if none can be started."""
         while self._process is None:
             self._start()
-        self._start_clock()
+        self._meter.begin_cell()
 
-    def run(self, source: str, students: bool) -> dict[str, Any]:
-        self.begin_cell()
+    def run(self, source: str, students: bool, ends_cell: bool = True) -> dict[str, Any]:
         size = self._limits.output_kb * 1000
-        request = ("run", source, students, int(size / 50), int(min(size, 2**23)))
+        request = ("run", source, students, ends_cell, int(size / 50), int(min(size, 2**23)))
         reply = self.ask(*request)
         self._history.append(request)
         return reply
@@ -62,64 +55,63 @@ class Session:
         """Call a method of the shell, within what is left of this cell's time."""
         if self._process is None:
             raise Fault("had already been stopped")
-        return self._exchange(cloudpickle.dumps(request))
+        try:
+            return self._exchange(self._process, cloudpickle.dumps(request))
+        except Fault as fault:
+            self.troubles += [str(fault)] if isinstance(fault, Trouble) else []
+            self.close()
+            raise
 
-    def _start_clock(self) -> None:
-        now = time.monotonic()
-        if now > self._give_up:
-            raise OutOfTime
-        self._deadline, self._next_look = now + self._limits.cell_seconds, now + POLL_SECONDS
+    def check_for_a_full_disk(self) -> None:
+        if self._process and self._meter.disk_is_full():
+            self.troubles.append("ran while the disk for temporary files was full")
 
     def _start(self) -> None:
-        self._process = self._launch()
-        for name, data in self._files.items():
-            path = Path(self._process.scratch, name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-        # The shell's greeting, before any student code: starting up is not the student's time.
-        channel.receive(self._process.channel)
+        try:
+            self._process = self._launch()
+            for name, data in self._files.items():
+                path = Path(self._process.scratch, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+            # The shell greets us once it has started up, before any student code.
+            channel.receive(self._process.channel)
+        except (OSError, EOFError) as error:
+            self.close()
+            cause = getattr(error, "strerror", None) or "it ended at once"
+            raise Trouble(f"could not be given a shell to run in ({cause})") from None
         self._process.channel.settimeout(POLL_SECONDS)
+        self._meter.follow(self._process)
         for request in self._history:
-            self._start_clock()
+            self._meter.begin_cell()
             try:
                 self.ask(*request)
             except Fault:
                 self._history.remove(request)
                 return
 
-    def _exchange(self, payload: bytes) -> dict[str, Any]:
-        assert self._process
+    def _exchange(self, process: Process, payload: bytes) -> dict[str, Any]:
         try:
-            channel.send(self._process.channel, payload, self._watch)
-            raw = channel.receive(self._process.channel, channel.MAX_REPLY_BYTES, self._watch)
-            self._check_disk(0)
+            channel.send(process.channel, payload, self._meter.look)
+            raw = channel.receive(process.channel, channel.MAX_REPLY_BYTES, self._meter.look)
+            self._meter.look()
+            self._meter.check_disk()
             reply = json.loads(raw)
-            if isinstance(reply, dict):
-                return reply
-        except Fault:
-            self.close()
-            raise
         except channel.TooLong:
-            self.close()
             raise Fault(f"returned more than {channel.MAX_REPLY_BYTES >> 20} MB") from None
-        except (EOFError, OSError, ValueError, RecursionError):
-            pass
-        reasons: dict[int | str, str] = {
-            channel.OUT_OF_MEMORY: f"used more than {self._limits.memory_mb} MB of memory",
-            channel.TOO_MANY_PROCESSES: f"ran over {self._limits.processes} processes or threads",
-        }
-        raise Fault(reasons.get(self.close(), "crashed Python"))
+        except (EOFError, OSError):
+            raise self._why_it_ended() from None
+        except (ValueError, RecursionError):
+            reply = None
+        if not isinstance(reply, dict):
+            raise Fault("crashed Python")
+        return reply
 
-    def _watch(self) -> None:
-        assert self._process
-        now = time.monotonic()
-        if now > self._deadline:
-            raise Fault(f"ran for more than {self._limits.cell_seconds:g} seconds")
-        if now > self._next_look:
-            self._check_disk(usage.deleted_bytes(self._process.pid))
-            self._next_look = time.monotonic() + POLL_SECONDS / 2
-
-    def _check_disk(self, hidden: int) -> None:
-        assert self._process
-        if not usage.fits(self._process.scratch, self._room - hidden):
-            raise Fault(f"wrote more than {self._limits.disk_mb} MB, or too many files")
+    def _why_it_ended(self) -> Fault:
+        ending = self.close()
+        if ending == channel.OUT_OF_MEMORY:
+            return Fault(f"used more than {self._limits.memory_mb} MB of memory")
+        if ending == channel.TOO_MANY_PROCESSES:
+            return Fault(f"ran over {self._limits.processes} processes or threads")
+        if ending == channel.LOST or ending in [-number for number in KILLS]:
+            return Trouble("was killed from outside")
+        return Fault("crashed Python")

@@ -1,76 +1,41 @@
 """The student's side: an IPython shell that runs cells and answers the judge's calls."""
 
 import base64
+import importlib
 import io
 import json
 import os
 import pickle
-import random
+import re
 import socket
 import subprocess
 import sys
-import traceback
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-from IPython.core.compilerop import CachingCompiler
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
+from IPython.core.events import available_events
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from grader.sandbox import channel
+from grader.cells.chance import seeded
+from grader.cells.statements import salvaged_statements, statements_in
+from grader.sandbox import capture, channel
 from grader.sandbox.channel import OUT_OF_MEMORY
+from grader.sandbox.errors import error_output, facts_of
 from helpers.checks.call import Unusable, plain_result
 from helpers.checks.plain import NotPlain, encode
 
-STUDENT_CELL = "<your cell"
-
-
-class _Compiler(CachingCompiler):
-    label = "<cell"
-
-    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        return f"{self.label} {number}>"
-
-
-class _Results(DisplayHook):
-    def write_output_prompt(self) -> None:
-        pass
-
-    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.show(format_dict)  # type: ignore[union-attr]
-
-    def finish_displayhook(self) -> None:
-        pass
-
-
-class _Displays(DisplayPublisher):
-    def publish(self, data: Any, *args: Any, **kwargs: Any) -> None:
-        self.shell.show(data)
-
-    def clear_output(self, wait: bool = False) -> None:
-        pass
-
-
-class _Stream(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, shell: "Shell", name: str) -> None:
-        self._shell, self._name = shell, name
-
-    def write(self, text: str) -> int:
-        if text and self._name == "stderr" and not _called_by_student():
-            self._shell.complained = True
-        self._shell.say(self._name, text)
-        return len(text)
-
-
-def _called_by_student() -> bool:
-    frames = traceback.walk_stack(sys._getframe())
-    return any(frame.f_code.co_filename.startswith(STUDENT_CELL) for frame, _ in frames)
+WARM_UP = """
+import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks
+plt.switch_backend(plt.get_backend())
+pd.DataFrame({"a": [1], "b": ["c"]}).groupby("b").mean()
+del np, pd, plt, helpers
+"""
+# A cell that starts with one of these is ordinary code, timed or silenced.
+_WRAPPER = re.compile(r"\A\s*%%(time|capture) *\n")
+_INSTALLERS = ("pip", "pip3", "conda", "mamba", "micromamba", "uv")
 
 
 class Shell(InteractiveShell):
@@ -89,15 +54,30 @@ class Shell(InteractiveShell):
             config=config,
             ipython_dir=folder,
             colors="nocolor",
-            compiler_class=_Compiler,
-            displayhook_class=_Results,
-            display_pub_class=_Displays,
+            compiler_class=capture.Compiler,
+            displayhook_class=capture.Results,
+            display_pub_class=capture.Displays,
         )
         shell.outputs = []
         shell.user_ns["exit"] = shell.user_ns["quit"] = sys.exit
-        for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
+        for installer in _INSTALLERS:
             shell.register_magic_function(_no_installing, magic_name=installer)
+        timeit = shell.find_line_magic("timeit")
+        shell.register_magic_function(_run_once(timeit), "line_cell", "timeit")
+        # Whatever is done on first use is done once here, not once for every student.
+        shell.run(WARM_UP, False, True, 0, 0)
+        shell.displayhook.flush()
         return shell
+
+    def preload(self, modules: Sequence[str]) -> None:
+        for module in modules:
+            importlib.import_module(module)
+
+    def init_events(self) -> None:
+        super().init_events()
+        callbacks = self.events.callbacks
+        self.events = capture.Events(self, available_events)
+        self.events.callbacks = callbacks
 
     def say(self, name: str, text: str) -> None:
         if self.text_left < 0:
@@ -125,7 +105,13 @@ class Shell(InteractiveShell):
     def enable_gui(self, gui: Any = None) -> None:
         """`%matplotlib` asks for an event loop, and there is no window to need one."""
 
+    def enable_matplotlib(self, gui: Any = None) -> Any:
+        """Whichever backend `%matplotlib` names, a marker needs the pictures."""
+        return super().enable_matplotlib("inline")
+
     def system(self, cmd: str) -> None:
+        if re.match(rf".*\b({'|'.join(_INSTALLERS)})\b.* install ", cmd):
+            return _no_installing(cmd)
         done = subprocess.run(
             self.var_expand(cmd, depth=1),
             shell=True,
@@ -144,10 +130,21 @@ class Shell(InteractiveShell):
     def show_usage_error(self, exc: Any) -> None:
         pass
 
-    def run(self, source: str, students: bool, text_limit: int, picture_limit: int) -> Any:
+    def statements(self, source: str) -> Any:
+        """The top-level statements of a cell that has magics or syntax errors, as Python."""
+        python = source
+        with suppress(Exception):
+            python = self.input_transformer_manager.transform_cell(_WRAPPER.sub("", source))
+        return {"statements": statements_in(python) or salvaged_statements(python)}
+
+    def run(
+        self, source: str, students: bool, ends_cell: bool, text_limit: int, picture_limit: int
+    ) -> Any:
+        self.events.cell_goes_on = not ends_cell  # type: ignore[attr-defined]
+        self.ast_node_interactivity = "last_expr" if ends_cell else "none"
         self.outputs, self.complained = [], False
         self.text_left, self.picture_left = text_limit, picture_limit
-        self.compile.label = STUDENT_CELL if students else "<cell"  # type: ignore[attr-defined]
+        self.compile.label = capture.STUDENT_CELL if students else "<cell"  # type: ignore[attr-defined]
         if not students:
             # A student's hook could otherwise rewrite the course's cells before they run.
             self.input_transformer_manager = type(self.input_transformer_manager)()
@@ -157,13 +154,13 @@ class Shell(InteractiveShell):
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)
         if error is not None:
-            self.outputs.append(_error_output(error))
+            self.outputs.append(error_output(error))
         value = None
         if not students:
             with suppress(NotPlain):
                 value = encode(result.result)
         passed = error is None and not self.complained
-        return {"outputs": self.outputs, "passed": passed, "value": value}
+        return {"outputs": self.outputs, "passed": passed, "value": value, "error": facts_of(error)}
 
     def look_up(self, name: str) -> Any:
         if name not in self.user_ns:
@@ -177,11 +174,27 @@ class Shell(InteractiveShell):
             named = dict(zip(kwargs, values[len(args) :], strict=True))
             return self.user_ns[name](*values[: len(args)], **named)
 
-        return _answer(function, [*args, *kwargs.values()])
+        try:
+            return _answer(function, [*args, *kwargs.values()])
+        finally:
+            # The next cell would show what the function drew, and so a hidden test's input.
+            pyplot = sys.modules["matplotlib.pyplot"]
+            if pyplot.get_fignums():
+                pyplot.close("all")
 
 
 def _no_installing(line: str) -> None:
     print("Nothing is installed during grading.")
+
+
+def _run_once(timeit: Any) -> Any:
+    """`%timeit` would repeat for seconds, and as many times as the machine's speed allows."""
+
+    def magic(line: str, cell: str | None = None) -> Any:
+        counts = [f"{option}1" for option in ("-n", "-r") if not re.search(rf"(^| ){option}", line)]
+        return timeit(" ".join([*counts, line]), cell)
+
+    return magic
 
 
 def _answer(function: Any, args: Any) -> Any:
@@ -192,18 +205,8 @@ def _answer(function: Any, args: Any) -> Any:
     except Unusable as problem:
         if isinstance(problem.__cause__, MemoryError):
             os._exit(OUT_OF_MEMORY)
-        return {"reason": problem.reason, "detail": problem.detail[:1000]}
-
-
-def _error_output(error: BaseException) -> dict[str, Any]:
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith("<")]
-    lines = [*traceback.format_list(frames[-10:]), *traceback.format_exception_only(error)]
-    return {
-        "output_type": "error",
-        "ename": type(error).__name__,
-        "evalue": str(error)[:1000],
-        "traceback": [line.rstrip()[:1000] for line in lines[:50]],
-    }
+        facts = facts_of(problem.__cause__)
+        return {"reason": problem.reason, "detail": problem.detail[:1000], "error": facts}
 
 
 def serve(shell: Shell, judge: socket.socket, scratch: str) -> None:
@@ -212,23 +215,21 @@ def serve(shell: Shell, judge: socket.socket, scratch: str) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
     sys.path.insert(0, scratch)
     sys.stdin = io.StringIO()
-    sys.stdout, sys.stderr = _Stream(shell, "stdout"), _Stream(shell, "stderr")
+    sys.stdout, sys.stderr = capture.Stream(shell, "stdout"), capture.Stream(shell, "stderr")
     warnings.showwarning = lambda message, category, *_, **__: shell.say(
         "stderr", f"{category.__name__}: {message}\n"
     )
-    # Work that forgets to seed still gets the same marks on every run.
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
     pid, leave = os.getpid(), os._exit
     try:
         judge.setblocking(True)
         channel.send(judge, b"{}")
-        while True:
-            method, *args = pickle.loads(channel.receive(judge))
-            reply = getattr(shell, method)(*args)
-            if os.getpid() != pid:
-                break  # A copy made by the student's own fork() must not answer too.
-            channel.send(judge, json.dumps(reply).encode())
+        with seeded():
+            while True:
+                method, *args = pickle.loads(channel.receive(judge))
+                reply = getattr(shell, method)(*args)
+                if os.getpid() != pid:
+                    break  # A copy made by the student's own fork() must not answer too.
+                channel.send(judge, json.dumps(reply).encode())
     except MemoryError:
         leave(OUT_OF_MEMORY)
     finally:

@@ -30,6 +30,8 @@ ALLOWED = """
 """.split()  # noqa: SIM905
 # Landlock cannot stop these. They report success and do nothing, so `shutil.copy` still works.
 IGNORED = ["chmod", "fchmod", "fchmodat", "utime", "utimes", "utimensat"]
+# `shutil.copy2` does without these if the disk does not support them.
+UNSUPPORTED = [f"{how}{what}xattr" for how in ("", "l", "f") for what in ("get", "set", "list")]
 # The zygote decides each of these.
 STARTS = ["clone", "fork", "vfork"]
 SIGNALS = ["kill", "tkill", "tgkill"]
@@ -51,6 +53,7 @@ def _program(for_starts_and_signals: int) -> bytes:
     for action, names in [
         (ALLOW, ALLOWED),
         (ERRNO(0), IGNORED),
+        (ERRNO(errno.ENOTSUP), UNSUPPORTED),
         (ERRNO(errno.EACCES), ["socket"]),
         (for_starts_and_signals, STARTS + SIGNALS),
     ]:

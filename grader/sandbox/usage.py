@@ -2,30 +2,80 @@
 
 import os
 import stat
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 # Every file counts as at least this much, so a flood of empty ones meets the limit too.
 SMALLEST_FILE = 32 * 2**10
+# A process may end at any moment while it is being measured.
+GONE = (psutil.Error, OSError)
 
 
-def group_members(group: int) -> dict[int, int]:
-    """The number of threads in each process of a process group. Empty where there is no /proc."""
-    members = {}
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
-            if int(fields[2]) == group:
-                members[int(process.name)] = int(fields[17])
-    return members
+@dataclass
+class Reading:
+    cpu_seconds: float = 0
+    resident_bytes: int = 0
+    threads: int = 0
+    wants_a_core: bool = False
 
 
-def deleted_bytes(group: int) -> int:
-    """The size of the files that a process group has deleted but still holds open."""
+def processes(pids: Iterable[int]) -> list[psutil.Process]:
+    found = []
+    for pid in pids:
+        with suppress(*GONE):
+            found.append(psutil.Process(pid))
+    return found
+
+
+def group_members(group: int) -> list[psutil.Process]:
+    pids = []
+    for pid in psutil.pids():
+        with suppress(*GONE):
+            pids += [pid] if os.getpgid(pid) == group else []
+    return processes(pids)
+
+
+def family(pid: int) -> list[psutil.Process]:
+    with suppress(*GONE):
+        head = psutil.Process(pid)
+        return [head, *head.children(recursive=True)]
+    return []
+
+
+def read(members: Sequence[psutil.Process]) -> Reading:
+    total = Reading()
+    for process in members:
+        with suppress(*GONE), process.oneshot():
+            times = process.cpu_times()
+            total.cpu_seconds += times.user + times.system
+            total.cpu_seconds += times.children_user + times.children_system
+            # Other systems call a sleeping process running too.
+            total.wants_a_core |= psutil.LINUX and process.status() == psutil.STATUS_RUNNING
+            total.threads += process.num_threads()
+            total.resident_bytes += process.memory_info().rss
+    return total
+
+
+def proportional_bytes(members: Sequence[psutil.Process]) -> int:
+    """Their memory, with a page that they share counted once. It is slow to read."""
+    total = 0
+    for process in members:
+        with suppress(*GONE):
+            memory = process.memory_full_info()
+            total += getattr(memory, "pss", memory.uss)
+    return total
+
+
+def deleted_bytes(members: Sequence[psutil.Process]) -> int:
+    """The size of the files that they have deleted but still hold open."""
     sizes = {}
-    for pid in group_members(group):
+    for process in members:
         with suppress(OSError):
-            for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
                 with suppress(OSError):
                     info = descriptor.stat()
                     if stat.S_ISREG(info.st_mode) and info.st_nlink == 0:

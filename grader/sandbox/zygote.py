@@ -1,7 +1,6 @@
 """A warm parent for student shells. It starts afresh, and never sees a solution or a submission."""
 
 import gc
-import importlib
 import os
 import pickle
 import select
@@ -10,8 +9,8 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from grader.model.master import Limits
@@ -21,35 +20,22 @@ from grader.sandbox.shell import Shell, serve
 if TYPE_CHECKING:
     from grader.sandbox.confine import Confinement
 
-WARM_UP = """
-import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks
-plt.switch_backend(plt.get_backend())
-pd.DataFrame({"a": [1], "b": ["c"]}).groupby("b").mean()
-"""
-
 
 class Zygote:
     def __init__(self, control: socket.socket, home: str) -> None:
         self._control, self._home = control, home
-        self._confinement: Confinement | None = None
         self._shell = Shell.create(home)
-        # Whatever is done on first use is done once here, not once for every student.
-        self._shell.run(WARM_UP, False, 0, 0)
-        self._shell.run("del np, pd, plt, helpers", False, 0, 0)
-        self._shell.displayhook.flush()
 
     def serve(self) -> None:
-        if (private := self._hear()) is not None:
-            try:
-                from grader.sandbox.confine import Confinement
-
-                self._confinement = Confinement(private)
-            except Exception as error:
-                self._tell(f"{type(error).__name__}: {error}")
-                return
-        self._tell("")
         while True:
-            self._run_one(*self._hear())
+            private, limits, modules = self._hear()
+            self._shell.preload(modules)
+            try:
+                scratch = tempfile.mkdtemp(dir=self._home)
+            except OSError as error:
+                self._tell(error)
+            else:
+                self._run_one(private, limits, scratch)
 
     def _hear(self) -> Any:
         return pickle.loads(channel.receive(self._control))
@@ -57,10 +43,8 @@ class Zygote:
     def _tell(self, message: Any) -> None:
         channel.send(self._control, pickle.dumps(message))
 
-    def _run_one(self, limits: Limits, modules: Sequence[str]) -> None:
-        for module in modules:
-            importlib.import_module(module)
-        scratch = tempfile.mkdtemp(dir=self._home)
+    def _run_one(self, private: tuple[str, ...] | None, limits: Limits, scratch: str) -> None:
+        confinement = None if private is None else _confinement(private)
         judge_end, shell_end = socket.socketpair()
         parent_end, child_end = socket.socketpair()
         # Otherwise the child's first collection would touch, and so copy, every page.
@@ -69,7 +53,7 @@ class Zygote:
             try:
                 for end in (self._control, judge_end, parent_end):
                     end.close()
-                self._become_shell(shell_end, child_end, scratch, limits)
+                self._become_shell(shell_end, child_end, scratch, limits, confinement)
             finally:
                 os._exit(1)
         shell_end.close()
@@ -90,14 +74,21 @@ class Zygote:
         self._tell(channel.TOO_MANY_PROCESSES if flooded else code)
 
     def _become_shell(
-        self, judge: socket.socket, parent: socket.socket, scratch: str, limits: Limits
+        self,
+        judge: socket.socket,
+        parent: socket.socket,
+        scratch: str,
+        limits: Limits,
+        confinement: "Confinement | Exception | None",
     ) -> None:
         os.setsid()
         with open(os.devnull, "w") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), 2)
         tempfile.tempdir = scratch
         try:
-            listeners = self._confinement.enter(scratch, limits) if self._confinement else []
+            if isinstance(confinement, Exception):
+                raise confinement
+            listeners = confinement.enter(scratch, limits) if confinement else []
         except Exception as error:
             parent.send(f"{type(error).__name__}: {error}".encode())
             return
@@ -121,6 +112,17 @@ class Zygote:
                 os.killpg(pid, signal.SIGKILL)
                 return True
         return False
+
+
+@lru_cache(maxsize=1)
+def _confinement(private: tuple[str, ...]) -> "Confinement | Exception":
+    """Made once, and entered by every fork. Or why it cannot be made."""
+    try:
+        from grader.sandbox.confine import Confinement
+
+        return Confinement(private)
+    except Exception as error:
+        return error
 
 
 def _end_group(pid: int) -> int:

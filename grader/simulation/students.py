@@ -3,8 +3,9 @@
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from grader.batch.ready import with_own_inputs
 from grader.course.course import Course
 from grader.files.saving import save_folder
 from grader.gradebook.book import open_gradebook
@@ -14,6 +15,7 @@ from grader.grading.symptoms import marks_for
 from grader.model.errors import CourseError
 from grader.model.master import Exercise, Master, student_notebook
 from grader.model.person import SIMULATED
+from grader.simulation.habits import with_habits
 
 MAX_STUDENTS = 100_000
 
@@ -32,6 +34,7 @@ class Student:
     # What the tests should give: each answer's score on its own, added up.
     score: float
     mistakes: list[str]
+    habits: list[str]
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class _Choices:
 
 
 def _choices(course: Course, master: Master) -> list[_Choices]:
-    judge = Judge(master) if master.outside else None
+    judge = Judge(with_own_inputs(course, master)) if master.outside else None
     variants = course.variants(master)
     found = []
     for exercise in (exercise for exercise in master.exercises if exercise.answer):
@@ -65,10 +68,11 @@ def simulated_class(course: Course, assignment: str, size: int, seed: int) -> It
     if not 1 <= size <= MAX_STUDENTS:
         raise CourseError(f"A class has from 1 to {MAX_STUDENTS:,} students, not {size}.")
     notebooks = [(master, _choices(course, master)) for master in course.graded_masters(assignment)]
-    rng = random.Random(seed)
+    rng, habit_rng = random.Random(seed), random.Random(f"habits {seed}")
     for number in range(1, size + 1):
         student, ability = f"{SIMULATED}{number:04}", rng.betavariate(5, 1.6)
-        files, given = {}, []
+        files: dict[str, bytes] = {}
+        given, habits = [], []
         for master, choices in notebooks:
             sources = {}
             for place, choice in enumerate(choices):
@@ -84,13 +88,15 @@ def simulated_class(course: Course, assignment: str, size: int, seed: int) -> It
                 # No two students' answers are the same text.
                 signed = f"# {student}, seed {seed}\n" if choice.exercise.tests else ""
                 sources[choice.exercise.name] = signed + answer.source
-            files[f"{master.name}.ipynb"] = student_notebook(master, sources)
+            handed_in, had = with_habits(master, student_notebook(master, sources), habit_rng)
+            files |= handed_in
+            habits += had
         mistakes = [answer.mistake for answer in given if answer.mistake]
-        yield Student(student, files, sum(answer.score for answer in given), mistakes)
+        yield Student(student, files, sum(answer.score for answer in given), mistakes, habits)
 
 
-def write_class(course: Course, assignment: str, size: int, seed: int) -> dict[str, float]:
-    """Write a class to submitted/, and return each student's known score."""
+def write_class(course: Course, assignment: str, size: int, seed: int) -> list[Student]:
+    """Write a class to submitted/, and return it, less the files."""
     with open_gradebook(course) as book:
         if real := [
             student for student in everyone(course, book) if not student.startswith(SIMULATED)
@@ -99,8 +105,8 @@ def write_class(course: Course, assignment: str, size: int, seed: int) -> dict[s
                 f"This course has real students, such as {real[0]}. Simulate in a copy of it, "
                 "or use `mlcourse demo`."
             )
-        scores = {}
+        written = []
         for student in simulated_class(course, assignment, size, seed):
             save_folder(course.folder("submitted", assignment, student.id), student.files)
-            scores[student.id] = student.score
-        return scores
+            written.append(replace(student, files={}))
+        return written

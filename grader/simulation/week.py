@@ -11,9 +11,9 @@ from grader.course.course import Course
 from grader.course.deadlines import FILE as DEADLINES
 from grader.course.root import CONFIG
 from grader.files.spreadsheets import write_table
-from grader.gradebook.book import open_gradebook
+from grader.gradebook.book import open_gradebook, sqlite_url
+from grader.gradebook.decisions import give_manual_mark
 from grader.gradebook.standings import read_sheet
-from grader.gradebook.write import give_manual_mark
 from grader.lms.roster import FILE as ROSTER
 from grader.model import times
 from grader.model.errors import CourseError
@@ -29,6 +29,8 @@ class Week:
     template: Path
     # The autograded score that each readable submission should get.
     known: dict[str, float]
+    # For a student whose rightly named file is a draft, the file to grade.
+    final_copies: dict[str, str]
 
 
 def scratch_course(course: Course, assignment: str, folder: Path) -> Course:
@@ -42,7 +44,10 @@ def scratch_course(course: Course, assignment: str, folder: Path) -> Course:
     if (course.root / "mistakes").exists():
         shutil.copytree(course.root / "mistakes", folder / "mistakes")
     # The course's own settings may name its real folders and its real gradebook.
-    places = {"root": str(folder.resolve()), "db_url": f"sqlite:///{folder.resolve()}/gradebook.db"}
+    places = {
+        "root": str(folder.resolve()),
+        "db_url": sqlite_url(folder.resolve() / "gradebook.db"),
+    }
     steps = ("source", "release", "submitted", "autograded", "feedback")
     places |= {f"{step}_directory": step for step in steps}
     places["directory_structure"] = str(Path("{nbgrader_step}/{student_id}/{assignment_id}"))
@@ -55,7 +60,7 @@ def scratch_course(course: Course, assignment: str, folder: Path) -> Course:
 
 def simulated_week(course: Course, assignment: str, size: int, seed: int) -> Week:
     """A Canvas download and gradebook, in which a few students did what students do."""
-    week = Week(course.root / "canvas-download.zip", course.root / "canvas-gradebook.csv", {})
+    week = Week(course.root / "canvas-download.zip", course.root / "canvas-gradebook.csv", {}, {})
     rows = [["Student", "ID", "SIS Login ID", "Section", f"{assignment} (1)"]]
     points = sum(e.points for master in course.graded_masters(assignment) for e in master.exercises)
     rows.append(["Points Possible", "", "", "", f"{points:g}"])
@@ -64,7 +69,12 @@ def simulated_week(course: Course, assignment: str, size: int, seed: int) -> Wee
             login = f"student{number:03}"
             rows.append([f"Student {number}, Simulated", str(100 + number), login, "Demo", ""])
             late = "_LATE" if number in (2, 3) else ""
-            for name, data in student.files.items() if number != 6 else ():
+            files = {} if number == 6 else student.files
+            if number == 7:
+                name, data = next(iter(files.items()))
+                week.final_copies[login] = name.replace(".ipynb", "_FINAL.ipynb")
+                files = files | {name: _draft_of(data), week.final_copies[login]: data}
+            for name, data in files.items():
                 name = name.replace(".ipynb", " (1).ipynb") if number == 4 else name
                 path = f"student{number}simulated{late}_{100 + number}_{9000 + number}_{name}"
                 download.writestr(path, data[: len(data) // 2] if number == 5 else data)
@@ -86,6 +96,10 @@ due = "{due:%Y-%m-%d %H:%M}"
         policy += f"submitted = {{ student002 = {late}, student003 = {late} }}\n"
     (course.root / DEADLINES).write_text(policy)
     return week
+
+
+def _draft_of(notebook: bytes) -> bytes:
+    return notebook.replace(b"    return ", b"    return 0 * ")
 
 
 def check_scores(course: Course, assignment: str, week: Week) -> None:

@@ -3,7 +3,7 @@
 import copy
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from typing import Any
 
@@ -36,7 +36,9 @@ def _contents(args: Sequence[Any]) -> list[str]:
     return contents
 
 
-def plain_result(function: Callable[..., Any], args: Sequence[Any]) -> Any:
+def plain_result(
+    function: Callable[..., Any], args: Sequence[Any], keywords: Mapping[str, Any] | None = None
+) -> Any:
     """`function(*args)` as plain data, called in silence on a copy of the arguments.
 
     Raises NotImplementedError for an untouched stub and Unusable for anything else that is amiss.
@@ -50,7 +52,7 @@ def plain_result(function: Callable[..., Any], args: Sequence[Any]) -> Any:
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):
-            value = function(*copies)
+            value = function(*copies, **copy.deepcopy(keywords or {}))
     except (NotImplementedError, Unusable):
         raise
     except (Exception, SystemExit) as error:
