@@ -177,6 +177,14 @@ def report(assignment: Assignment) -> None:
 
 
 @app.command()
+def similar(assignment: Assignment) -> None:
+    """Write a page of signs of copying under reports/. It changes no mark."""
+    from grader.commands import copying
+
+    copying.similar(_course(), assignment)
+
+
+@app.command()
 def export(
     assignments: Assignments = None,
     to: Annotated[Path, Option(help="The CSV file to write.")] = Path("grades.csv"),

@@ -79,9 +79,13 @@ def read_cells(data: bytes) -> list[StudentCell]:
     return cells
 
 
+def without_pictures(markdown: str) -> str:
+    """Colab writes a picture into markdown as text."""
+    return _INLINE_PICTURE.sub("", markdown)
+
+
 def _length(cell: StudentCell) -> int:
-    """Without the pictures that Colab writes into markdown as text."""
-    return len(cell.source if cell.cell_type == "code" else _INLINE_PICTURE.sub("", cell.source))
+    return len(cell.source if cell.cell_type == "code" else without_pictures(cell.source))
 
 
 def _part(node: Any, key: str, kind: type) -> Any:

@@ -1,0 +1,41 @@
+"""`similar`."""
+
+import json
+from collections.abc import Callable
+
+from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.course.course import Course
+from grader.files.submitted import read_submission
+from grader.model.errors import CourseError
+from grader.model.master import Master
+from grader.model.submission import joined
+from grader.pages.similar import write_similar
+from grader.similarity.compare import Findings, compare
+from grader.similarity.papers import paper_of
+
+
+def similar(course: Course, assignment: str) -> list[Findings]:
+    masters = course.graded_masters(assignment)
+    if not course.students(assignment):
+        raise CourseError(f"There is no submission of {assignment}. Collect it first.")
+    with progress_bar("Reading the work") as progress:
+        findings = [_findings(course, master, progress) for master in masters]
+    path = write_similar(course, assignment, findings)
+    pairs = [pair for found in findings for pair in found.pairs if pair.is_match]
+    published = [pair.first.author for found in findings for pair in found.published]
+    matches = counted(sum(found.matches for found in findings), "matching pair")
+    say(f"Wrote {nearby(path)}: {matches}, and {len(published):,} like the published answers.")
+    listing("The strongest pairs", [f"{p.first.author} and {p.second.author}" for p in pairs])
+    listing("Like the published answers", published)
+    return findings
+
+
+def _findings(course: Course, master: Master, progress: Callable[[int, int], None]) -> Findings:
+    students, papers = course.students(master.assignment), []
+    for student in students:
+        submission = read_submission(course.folder("submitted", master.assignment, student))
+        papers.append(paper_of(master, student, submission))
+        progress(len(papers), len(students))
+    lectures = [json.loads(path.read_bytes()) for path in (course.root / "course").glob("*.ipynb")]
+    given = [joined(cell["source"]) for lecture in lectures for cell in lecture["cells"]]
+    return compare(master, course.variants(master), papers, given)

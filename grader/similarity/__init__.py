@@ -1,0 +1,1 @@
+"""Signs of copying. They are evidence for a person, and never change a mark."""
