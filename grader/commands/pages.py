@@ -18,13 +18,11 @@ from grader.pages.steps import next_steps
 
 def feedback(course: Course, assignment: str, only: str | None = None) -> list[Path]:
     """Write everyone's page, or that of the student whose id is `only`."""
-    with ThreadPoolExecutor() as pool:
-        # Other processes draw the figures while this one reads the marks.
+    with ThreadPoolExecutor() as pool, progress_bar("Writing feedback") as progress:
+        # Other processes draw the figures while this one reads the marks and the work.
         drawing = {m.name: pool.submit(draw_figures, m) for m in course.graded_masters(assignment)}
         sheet = read_sheet(course, assignment)
-    figures = {name: future.result() for name, future in drawing.items()}
-    with progress_bar("Writing feedback") as progress:
-        written = write_pages(course, sheet, _chosen(sheet, only), figures, progress)
+        written = write_pages(course, sheet, _chosen(sheet, only), drawing, progress)
     skipped = [f"{student}: {why}" for student, why in written.skipped.items()]
     count, zipped = counted(len(written.pages), "feedback page"), zip_path(course, assignment)
     if only is not None and not has_every_page(course, sheet):

@@ -15,12 +15,6 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 _CUT = "\n[Output cut at the limit.]\n"
 
 
-def harmless_markdown(text: str) -> str:
-    """A space stops a tag from being one, or a link from running script. Maths ignores it."""
-    text = re.sub(r"<(?=[A-Za-z/!?])", "< ", text)
-    return re.sub(r"\](?=[(:])(?!\((?:https?://|attachment:))", "] ", text)
-
-
 def pictures_in(bundle: Any) -> dict[str, str]:
     if not isinstance(bundle, Mapping):
         return {}

@@ -4,8 +4,10 @@ import io
 import json
 import shlex
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,11 @@ from grader.model.standing import Sheet, Standing
 from grader.model.status import OUT_OF_DATE, Status
 from grader.model.submission import SECRET, TIMESTAMP
 from grader.pages.figures import Figures
-from grader.pages.page import FeedbackWriter
+from grader.pages.questions import Question, questions
+from grader.pages.render import templates, title_of
 from grader.pages.stamps import page_path, page_stamp, stamp_in, zip_path, zip_stamp
+from grader.pages.told import told
+from grader.pages.work import Work, work_in
 
 
 @dataclass
@@ -35,26 +40,51 @@ def write_pages(
     course: Course,
     sheet: Sheet,
     standings: list[Standing],
-    figures: Mapping[str, Figures],
+    drawing: Mapping[str, Future[Figures]],
     progress: Callable[[int, int], None],
 ) -> Written:
-    """A student whose page cannot be written loses the old one, which would mislead."""
-    writers = {m.name: FeedbackWriter(sheet, m, figures[m.name]) for m in sheet.masters}
-    written = Written()
-    for done, standing in enumerate(standings, start=1):
-        for master in sheet.masters:
-            page = page_path(course, master, standing.student)
-            try:
-                notebook = _graded_notebook(course, master, standing)
-            except _NoPage as why:
-                page.unlink(missing_ok=True)
-                written.skipped[standing.student] = str(why)
-                continue
-            save_file(page, writers[master.name].page(standing, notebook).encode())
-            _copy_receipts(course, sheet.assignment, standing.student)
-            written.pages.append(page)
-        progress(done, len(standings))
+    """`drawing` will give each master's figures. Work is read ahead while they are awaited."""
+    written, ahead = Written(), []
+    works = _works(course, sheet, standings, written.skipped)
+    while not all(each.done() for each in drawing.values()) and (item := next(works, None)):
+        ahead.append(item)
+    asked = {m.name: questions(m, drawing[m.name].result()) for m in sheet.masters}
+    for standing, master, work in chain(ahead, works):
+        page = page_path(course, master, standing.student)
+        save_file(page, _html(sheet, standing, master, asked[master.name], work).encode())
+        _copy_receipts(course, sheet.assignment, standing.student)
+        written.pages.append(page)
+        progress(len(written.pages), len(standings) * len(sheet.masters))
     return written
+
+
+def _works(
+    course: Course, sheet: Sheet, standings: list[Standing], skipped: dict[str, str]
+) -> Iterator[tuple[Standing, Master, Work]]:
+    """A student who can have no page goes into `skipped`, and loses any old one."""
+    for standing, master in product(standings, sheet.masters):
+        try:
+            yield standing, master, work_in(_graded_notebook(course, master, standing), master)
+        except _NoPage as why:
+            page_path(course, master, standing.student).unlink(missing_ok=True)
+            skipped[standing.student] = str(why)
+
+
+def _html(
+    sheet: Sheet, standing: Standing, master: Master, asked: list[Question], work: Work
+) -> str:
+    marks = told(sheet, standing)
+    opening = next((c.released for c in master.cells if c.cell_type == "markdown"), "")
+    return templates.get_template("feedback.html").render(
+        title=title_of(opening, master.name),
+        stamp=page_stamp(sheet, standing),
+        told=marks,
+        sections=[
+            (question, question.shown(work.drawn), work.cells[question.exercise.name], row)
+            for question, row in zip(asked, marks.rows[master.name], strict=True)
+        ],
+        beside=work.beside,
+    )
 
 
 def has_every_page(course: Course, sheet: Sheet) -> bool:

@@ -10,7 +10,6 @@ from markupsafe import Markup
 
 from grader.files.spreadsheets import number
 from grader.grading.harmless import pictures_in
-from grader.markup.code import coloured
 from grader.markup.renderer import Renderer, is_box
 from grader.model.status import Status
 from grader.model.submission import joined
@@ -49,6 +48,5 @@ templates = jinja2.Environment(
     auto_reload=False,
 )
 templates.filters |= {"markdown": markdown, "number": number}
-templates.filters["code"] = lambda source: Markup(coloured(source))
 templates.filters["with_code"] = lambda text: Markup(with_code(text))
 templates.globals["Status"] = Status

@@ -38,7 +38,7 @@ def course(tmp_path_factory):
     course = SmallCourse(root := tmp_path_factory.mktemp("marking"), source)
     (root / "source/ps1/map.png").write_bytes(picture("PNG", (77, 40)))
 
-    work = course.work(why=TRAP + COVER, spread=f"def spread(x): raise OSError({TRAP!r})")
+    work = course.work(why=TRAP + COVER, spread=f"def spread(x): raise ValueError({TRAP!r})")
     insert(work, "ask1", text(TRAP + COVER), code(DISPLAYS))
     course.hand_in("ada", work, "<img src=x onerror=sprung=1>.ipynb")
     shutil.move(root / "submitted", root / "download")
@@ -127,7 +127,7 @@ def test_the_formgrader_lists_names_as_text_and_saves_a_mark(page, course, lab, 
     page.locator("input#why").fill("1.5")
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator("input#why").blur()
-    assert course.standings()["ada"].marks["ps1", "why"].score == 1.5
+    assert course.standings()["ada"].score == 8.5
 
 
 def test_feedback_and_the_report_fit_a_phone(page, course):

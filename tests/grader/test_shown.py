@@ -75,7 +75,7 @@ def box_with(page, words):
 
 def test_maths_and_markdown_are_as_jupyterlab_shows_them(seen):
     answer = box_with(seen("ada"), "Spaces:")
-    assert (len(answer.select("math")), len(answer.select("mtable"))) == (10, 4)
+    assert (len(answer.select("math")), len(answer.select("mtable"))) == (11, 4)
     assert "\\" not in answer.text
     for part in ["ℝ", "$7 or $8, and a < b > c & d", "Only $9 here", "☑ done", '"$1 or $2"']:
         assert part in answer.text
