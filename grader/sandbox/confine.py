@@ -21,14 +21,26 @@ _CAPABILITY_VERSION, _CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
 _QUESTION, _RECEIVE = struct.Struct("QIIiIQ6Q"), 0xC0502100
 _ANSWER, _SEND = struct.Struct("QqiI"), 0xC0182101
 _GO_AHEAD = 1
+FORKS_TO_A_RULESET = 500
 
 
 class Confinement:
     def __init__(self, private: Sequence[str]) -> None:
-        self._readable = files.readable([Path(path) for path in private])
+        self._private = [Path(path) for path in private]
+        self._ruleset, self._forks = files.Ruleset(files.readable(self._private)), 0
         self._filter = syscalls.Filter()
         # Orphans come to the zygote, which can then see that every one has ended.
         syscalls.libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+    def prepare(self) -> None:
+        """Call this before each fork. It keeps the rules of past forks from piling up."""
+        self._forks += 1
+        if self._forks % FORKS_TO_A_RULESET == 0:
+            self._ruleset.close()
+            self._ruleset = files.Ruleset(files.readable(self._private))
+
+    def close(self) -> None:
+        self._ruleset.close()
 
     def enter(self, scratch: str, limits: Limits) -> list[int]:
         """Confine this process for good. Returns the descriptors for a Guard."""
@@ -47,7 +59,7 @@ class Confinement:
         if os.geteuid() == 0:
             _give_up_root_powers()
         allow_pools()
-        files.restrict_files(self._readable, scratch)
+        self._ruleset.enter(scratch)
         return self._filter.load()
 
 

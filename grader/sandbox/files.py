@@ -6,11 +6,18 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from py_landlock import AccessFs, Landlock
+import py_landlock as landlock
+from py_landlock import AccessFs, abi
+from py_landlock.prctl import set_no_new_privs
 
 import helpers
 
 READ = AccessFs.READ_FILE | AccessFs.EXECUTE
+WORK = (
+    AccessFs.READ_FILE | AccessFs.READ_DIR | AccessFs.WRITE_FILE | AccessFs.TRUNCATE
+    | AccessFs.MAKE_REG | AccessFs.MAKE_DIR | AccessFs.MAKE_SYM
+    | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR | AccessFs.REFER
+)  # fmt: skip
 SYSTEM = [
     *("/usr", "/bin", "/lib", "/lib64", "/nix/store", "/var/cache/fontconfig"),
     *("/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/etc/mime.types", "/etc/alternatives"),
@@ -49,12 +56,36 @@ def _around(paths: Iterable[Path], hidden: Sequence[Path]) -> Iterator[tuple[Pat
             yield path, READ | AccessFs.READ_DIR
 
 
-def restrict_files(rules: Iterable[tuple[Path, AccessFs]], scratch: str) -> None:
-    # Not strict: what an older Landlock cannot restrict, the system call filter does.
-    landlock = Landlock(strict=False)
-    for path, access in rules:
-        landlock.add_path_rule(path, access=access)
-    landlock.allow_read("/proc/self").allow_read_write(scratch)
-    landlock.add_path_rule(scratch, access=AccessFs.REFER)
-    landlock.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-    landlock.apply()
+class Ruleset:
+    """Made once in the zygote, since adding hundreds of rules takes longer than most notebooks.
+
+    Each fork adds its own two folders, which cease to exist when it ends.
+    """
+
+    def __init__(self, rules: Iterable[tuple[Path, AccessFs]]) -> None:
+        # What an older Landlock cannot restrict, the system call filter does.
+        version, handled = landlock.get_abi_version(), landlock.RulesetAttr()
+        handled.handled_access_fs = self._supported = abi.get_supported_fs(version)
+        handled.handled_access_net = abi.get_supported_net(version)
+        handled.scoped = abi.get_supported_scope(version)
+        self._descriptor = landlock.create_ruleset(handled)
+        for path, access in [*rules, (Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE)]:
+            self._grant(path, access)
+
+    def _grant(self, path: Path | str, access: AccessFs) -> None:
+        rule = landlock.PathBeneathAttr()
+        rule.allowed_access, rule.parent_fd = access & self._supported, os.open(path, os.O_PATH)
+        try:
+            landlock.add_rule(self._descriptor, rule)
+        finally:
+            os.close(rule.parent_fd)
+
+    def enter(self, scratch: str) -> None:
+        self._grant("/proc/self", AccessFs.READ_FILE | AccessFs.READ_DIR)
+        self._grant(scratch, WORK)
+        set_no_new_privs()
+        landlock.restrict_self(self._descriptor, None)
+        self.close()
+
+    def close(self) -> None:
+        os.close(self._descriptor)

@@ -102,6 +102,10 @@ class Shell(InteractiveShell):
         else:
             self.say("stdout", "[Output cut at the limit.]\n")
 
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python needs none of IPython's slow search for magics."""
+        return super().transform_cell(raw_cell) if statements_in(raw_cell) is None else raw_cell
+
     def enable_gui(self, gui: Any = None) -> None:
         """`%matplotlib` asks for an event loop, and there is no window to need one."""
 
@@ -149,7 +153,9 @@ class Shell(InteractiveShell):
             # A student's hook could otherwise rewrite the course's cells before they run.
             self.input_transformer_manager = type(self.input_transformer_manager)()
             self.input_transformers_post, self.ast_transformers = [], []
-        result = self.run_cell(source, store_history=True)
+        # For its history, IPython would format each traceback, which takes longer than a notebook.
+        self.execution_count += 1
+        result = self.run_cell(source, store_history=False)
         error = result.error_before_exec or result.error_in_exec
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)

@@ -8,6 +8,7 @@ import socket
 import struct
 import tempfile
 import termios
+from functools import cache
 
 import pyseccomp as seccomp
 from pyseccomp import ALLOW, ERRNO, MASKED_EQ, Arg
@@ -43,6 +44,7 @@ _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 libc = ctypes.CDLL(None, use_errno=True)
 
 
+@cache
 def number(name: str) -> int:
     return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
 

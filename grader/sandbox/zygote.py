@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from grader.model.master import Limits
@@ -25,6 +24,7 @@ class Zygote:
     def __init__(self, control: socket.socket, home: str) -> None:
         self._control, self._home = control, home
         self._shell = Shell.create(home)
+        self._made: dict[tuple[str, ...], Confinement] = {}
 
     def serve(self) -> None:
         while True:
@@ -43,8 +43,23 @@ class Zygote:
     def _tell(self, message: Any) -> None:
         channel.send(self._control, pickle.dumps(message))
 
+    def _confinement(self, private: tuple[str, ...]) -> "Confinement":
+        """Made once for a course, and entered by every fork."""
+        from grader.sandbox.confine import Confinement
+
+        if private not in self._made:
+            while self._made:
+                self._made.popitem()[1].close()
+            self._made[private] = Confinement(private)
+        self._made[private].prepare()
+        return self._made[private]
+
     def _run_one(self, private: tuple[str, ...] | None, limits: Limits, scratch: str) -> None:
-        confinement = None if private is None else _confinement(private)
+        confinement: Confinement | Exception | None
+        try:
+            confinement = None if private is None else self._confinement(private)
+        except Exception as error:
+            confinement = error
         judge_end, shell_end = socket.socketpair()
         parent_end, child_end = socket.socketpair()
         # Otherwise the child's first collection would touch, and so copy, every page.
@@ -112,17 +127,6 @@ class Zygote:
                 os.killpg(pid, signal.SIGKILL)
                 return True
         return False
-
-
-@lru_cache(maxsize=1)
-def _confinement(private: tuple[str, ...]) -> "Confinement | Exception":
-    """Made once, and entered by every fork. Or why it cannot be made."""
-    try:
-        from grader.sandbox.confine import Confinement
-
-        return Confinement(private)
-    except Exception as error:
-        return error
 
 
 def _end_group(pid: int) -> int:
