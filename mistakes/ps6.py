@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from grader.mistakes import also_right, inputs, mistake
+from grader.mistakes import also_right, case, inputs, mistake
 from helpers.datasets import load_penguins
 from helpers.logistic import fit_logistic, sigmoid
 from helpers.scaling import fit_scaler
@@ -111,6 +111,14 @@ def one_term_dropped(y, z, c):
 def divides_by_birds(y, z, c):
     """You divided by the number of birds. A weighted mean divides by the sum of the weights."""
     return np.mean(np.where(y == 1, c, 1) * np.logaddexp(0, (1 - 2 * y) * z))
+
+
+@mistake("weighted_log_loss")
+def weight_cut_to_a_whole_number(y, z, c):
+    """A fractional c lost its fraction. An array made like `y` holds only whole numbers."""
+    counts = np.ones_like(y)
+    counts[y == 1] = c
+    return np.average(np.logaddexp(0, (1 - 2 * y) * z), weights=counts)
 
 
 @also_right("weighted_log_loss")
@@ -246,6 +254,16 @@ def lowest_of_a_tie(y, p, miss_cost, alarm_cost):
 
 
 @mistake("cheapest_threshold")
+def tie_settled_by_position(y, p, miss_cost, alarm_cost):
+    """Several thresholds cost the same here, and you kept the one that comes last in `p`. The
+    birds are in no order, so compare the thresholds themselves."""
+    return min(
+        [np.inf, *p[::-1]],
+        key=lambda t: miss_cost * np.sum(y[p < t]) + alarm_cost * np.sum(1 - y[p >= t]),
+    )
+
+
+@mistake("cheapest_threshold")
 def always_flags_someone(y, p, miss_cost, alarm_cost):
     """Here it is cheapest to flag nobody. Is that among your candidates?"""
     return min(
@@ -355,6 +373,14 @@ def scales_the_probability(X_train, y_train, X_test, share):
 
 
 @mistake("chinstrap_chances")
+def allows_only_for_the_chinstraps(X_train, y_train, X_test, share):
+    """You allowed for the change in the Chinstraps' share, but the Adélies' share changes too.
+    Compare the odds of the two mixes."""
+    z = fit_logistic(X_train, y_train, 0.001).scores(X_test)
+    return sigmoid(z + np.log(share / y_train.mean()))
+
+
+@mistake("chinstrap_chances")
 def looks_the_birds_up(X_train, y_train, X_test, share):
     """The readings are noisy, and another camera has other units, so the bundled table cannot
     identify a bird. Learn from the training rows."""
@@ -399,17 +425,205 @@ def reweights_the_probabilities(X_train, y_train, X_test, share):
     return p * share / (p * share + (1 - p) * (1 - share))
 
 
-@inputs("sort_birds_clear")
+def birds_scoring(rng, scores):
+    """X, w and b that give these scores, in any order. Scores in quarters come out exactly."""
+    X = rng.integers(0, 17, (len(scores), 3)) / 4
+    w, b = np.array([2, -rng.integers(5, 9) / 4, rng.integers(1, 4) / 4]), -rng.integers(5, 13) / 4
+    X[:, 0] += (rng.permutation(scores) - X @ w - b) / w[0]
+    return X, w, b
+
+
+@inputs("sort_birds_clear", draws=1)
 def birds_of_every_kind(rng):
-    """Two birds of each kind, none near a limit, in any order."""
+    """Three birds of each kind, none near a limit."""
     low, high = rng.uniform(0.12, 0.3), rng.uniform(0.65, 0.85)
-    p = rng.permutation(
-        [
-            *rng.uniform(
-                [0.02, low + 0.05, high + 0.04], [low - 0.04, high - 0.05, 0.98], (2, 3)
-            ).flat
-        ]
+    p = rng.uniform([0.02, low + 0.05, high + 0.04], [low - 0.04, high - 0.05, 0.98], (3, 3))
+    return *birds_scoring(rng, np.log(p / (1 - p)).ravel()), low, high
+
+
+@inputs("sort_birds_limit", draws=1)
+def birds_on_the_upper_limit(rng):
+    """The limit is 0.5, the one probability that every method computes without rounding."""
+    return *birds_scoring(rng, [0, 0, -0.5, 0.25, 2, -3, -4]), rng.uniform(0.1, 0.3), 0.5
+
+
+@inputs("sort_birds_limit", draws=1)
+def birds_on_the_lower_limit(rng):
+    return *birds_scoring(rng, [0, 0, 0.5, -0.25, -2, 3, 4]), 0.5, rng.uniform(0.7, 0.9)
+
+
+def a_correction(rng, signs):
+    """p, w, std and change, with a weight of each of these signs."""
+    std = rng.uniform(1.5, 7, len(signs))
+    change = std * rng.uniform(0.2, 0.8, len(signs)) * rng.choice([-1, 1])
+    return rng.uniform(0.1, 0.9), rng.uniform(1.2, 3, len(signs)) * signs, std, change
+
+
+@inputs("revised_chance_one", draws=1)
+def one_correction(rng):
+    return a_correction(rng, [-1])
+
+
+@inputs("revised_chance_several", draws=1)
+def three_corrections(rng):
+    return a_correction(rng, [1, -1, 1])
+
+
+def five_labels(rng):
+    return rng.permutation([1, 1, 0, 0, 0])
+
+
+def a_fractional_weight(rng):
+    return int(rng.integers(2, 7)) + rng.uniform(0.2, 0.8)
+
+
+@inputs("weighted_log_loss_mild", draws=1)
+def mild_scores(rng):
+    return five_labels(rng), rng.uniform(0.2, 3, 5) * [1, -1, 1, -1, -1], a_fractional_weight(rng)
+
+
+@inputs("weighted_log_loss_extreme", draws=1)
+def huge_scores(rng):
+    """Each species has a score that is hugely right, one hugely wrong and one ordinary."""
+    y = np.array([1, 1, 1, 0, 0, 0])
+    z = rng.uniform(800, 1000, 6) * [1, -1, 0.001, 1, -1, -0.002]
+    order = rng.permutation(6)
+    return y[order], z[order], int(rng.integers(2, 8))
+
+
+def birds_and_a_model(rng):
+    """X, y, w and b."""
+    w = rng.uniform(0.2, 0.8, 3) * [1, -1, 1]
+    return rng.uniform(-1, 4, (5, 3)), five_labels(rng), w, rng.uniform(-1.5, -0.4)
+
+
+@inputs("weighted_gradient_plain", draws=1, atol=1e-5)
+def no_penalty(rng):
+    return *birds_and_a_model(rng), a_fractional_weight(rng), 0
+
+
+@inputs("weighted_gradient_penalised", draws=1, atol=1e-5)
+def a_penalty(rng):
+    return *birds_and_a_model(rng), int(rng.integers(2, 8)), rng.uniform(0.1, 0.45)
+
+
+def groups_of(rng, m):
+    """X, k, m and w for six groups. They lie around a grid, so the Hessian is far from singular."""
+    grid = np.array([[0, 0], [0, 3], [2, 0], [2, 3], [4, 0], [4, 3]])
+    X = np.column_stack([np.ones(6), rng.permutation(grid) + rng.uniform(-0.5, 0.5, (6, 2))])
+    k = rng.integers(0, m + 1)
+    k[0], k[1] = 0, m[1]
+    return X, k, m, rng.uniform(0.15, 0.5, 3) * [-2, 1, -1]
+
+
+@inputs("newton_step_single", draws=1)
+def single_birds(rng):
+    return groups_of(rng, np.ones(6, dtype=int))
+
+
+@inputs("newton_step_tallies", draws=1)
+def groups_of_different_sizes(rng):
+    return groups_of(rng, rng.choice(np.arange(3, 25), 6, replace=False))
+
+
+def falling_probabilities(rng, n):
+    return np.sort(rng.choice(np.arange(1, 100), n, replace=False))[::-1] / 100
+
+
+@inputs("cheapest_threshold_clear", draws=2)
+def one_cheapest_threshold(rng):
+    """Two Chinstraps lie just above the best threshold and two Adélies just below.
+
+    Neither cost is as much as twice the other, so moving it either way always costs more.
+    """
+    above, below = rng.integers(0, 7, 2)
+    y = np.array([1] * above + [1, 0, 1, 1] + [0, 0, 1, 0] + [0] * below)
+    p, order = falling_probabilities(rng, len(y)), rng.permutation(len(y))
+    miss_cost, alarm_cost = rng.choice([5, 6, 7, 8, 9], 2, replace=False).tolist()
+    return y[order], p[order], miss_cost, alarm_cost
+
+
+@inputs("cheapest_threshold_edges", draws=2)
+def three_thresholds_tie(rng):
+    """Two alarms cost as much as a miss. The highest of the tie lies between the others in p."""
+    above, alarm_cost = int(rng.integers(1, 6)), int(rng.integers(2, 6))
+    y = np.array([1] * above + [1, 0, 0, 1, 0, 0, 1, 0, 0])
+    p, order = falling_probabilities(rng, len(y)), rng.permutation(len(y))
+    order[np.isin(order, [above, above + 3, above + 6])] = above + 6, above, above + 3
+    return y[order], p[order], 2 * alarm_cost, alarm_cost
+
+
+@inputs("cheapest_threshold_edges", draws=1)
+def flagging_nobody_ties(rng):
+    """Two misses cost as much as an alarm, so flagging the top three birds saves nothing."""
+    y, miss_cost = np.array([0, 1, 1, 0, 1, 0]), int(rng.integers(2, 6))
+    p, order = falling_probabilities(rng, 6), rng.permutation(6)
+    return y[order], p[order], miss_cost, 2 * miss_cost
+
+
+@inputs("roc_area_apart", draws=1)
+def grades_of_one_species_each(rng):
+    counts, is_chinstrap = rng.integers(2, 30, 7), np.array([0, 1, 0, 0, 1, 0, 1])
+    return counts * is_chinstrap, counts * (1 - is_chinstrap)
+
+
+@inputs("roc_area_ties", draws=1)
+def shared_grades_and_an_empty_one(rng):
+    rising, falling = np.sort(rng.integers(2, 30, 4)), np.sort(rng.integers(2, 90, 4))[::-1]
+    empty = rng.integers(1, 4)
+    return np.insert(rising, empty, 0), np.insert(falling, empty, 0)
+
+
+def inside_each_bin(rng, edges, birds):
+    """A row of probabilities for each bin, clear of its edges."""
+    return edges[:-1, None] + np.diff(edges)[:, None] * rng.uniform(
+        0.1, 0.9, (len(edges) - 1, birds)
     )
-    X, w, b = rng.uniform(0, 4, (6, 3)), rng.uniform(0.5, 2, 3) * [1, -1, 1], rng.uniform(-3, -1)
-    X[:, 0] += (np.log(p / (1 - p)) - X @ w - b) / w[0]
-    return X, w, b, low, high
+
+
+@inputs("calibration_gap_inside", draws=1)
+def birds_inside_uneven_bins(rng):
+    """The bins hold different numbers of birds. The first is too low and the last too high."""
+    edges = np.array([0, rng.uniform(0.15, 0.3), rng.uniform(0.6, 0.8), 1])
+    p = np.delete(inside_each_bin(rng, edges, 4), [0, 4, 5])
+    y, order = np.array([1, 0, 1, 0, 1, 0, 1, 0, 0]), rng.permutation(9)
+    return y[order], p[order], edges
+
+
+@inputs("calibration_gap_edges", draws=1)
+def birds_on_the_edges(rng):
+    """The second bin is empty. A bird on an edge errs against the bin below, so its bin matters."""
+    edges = np.array([0, *(np.array([1, 4, 7, 10]) + rng.integers(0, 3, 4)) / 16, 1])
+    rows = np.column_stack([edges[:-1], inside_each_bin(rng, edges, 2)])[[0, 2, 3, 4]]
+    p, y = np.append(rows, 1), np.append(np.repeat([1, 1, 0, 1], 3), 0)
+    order = rng.permutation(13)
+    return y[order], p[order], edges
+
+
+def another_camera(rng, given, allowance, share=None):
+    """Fresh readings in other units. The target is the model's log loss plus `allowance`.
+
+    With no `share`, the gate has just the mix of the training birds.
+    """
+    X_train, y_train = given.camera_readings(400, 0.5, seed=rng)
+    share = share or float(y_train.mean())
+    X_test, y_test = given.camera_readings(500, share, seed=rng)
+    gain, offset = rng.uniform(1.5, 3, 4) * [1, 1, 0.5, 0.01], rng.uniform(-50, 50, 4)
+    columns = rng.permutation(4)
+    X_train, X_test = ((X * gain + offset)[:, columns] for X in (X_train, X_test))
+
+    def target(models):
+        loss = given.log_loss_target(y_test, np.inf).of(models)
+        return given.log_loss_target(y_test, loss + allowance)
+
+    return case(X_train, y_train, X_test, share, gives=target)
+
+
+@inputs("chinstrap_chances_even", draws=1)
+def the_training_mix(rng, given):
+    return another_camera(rng, given, allowance=0.15)
+
+
+@inputs("chinstrap_chances_scarce", draws=1)
+def a_scarcer_mix(rng, given):
+    return another_camera(rng, given, allowance=0.08, share=round(rng.uniform(0.05, 0.08), 3))
