@@ -1,11 +1,12 @@
 """Wrong solutions to ps5, each with its hint, and right ones written unlike the model's."""
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import special, stats
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
 
 
 @mistake("slope_and_se")
@@ -392,3 +393,207 @@ def with_a_formula(X_train, y_train, X_test):
     model = smf.ols("tickets ~ np.sqrt(posters) * radio", data=towns).fit()
     new = model.get_prediction({"posters": X_test[:, 0], "radio": X_test[:, 1]})
     return new.conf_int(obs=True, alpha=0.1)
+
+
+def three_sums(rng, n, r):
+    """n, Sxx, Sxy and Syy for towns whose correlation is `r`."""
+    sxx, syy = rng.uniform(20, 900), rng.uniform(10, 200)
+    return int(n), sxx, r * (sxx * syy) ** 0.5, syy
+
+
+@inputs("slope_and_se_rising", draws=1)
+def rising_sales(rng):
+    return three_sums(rng, rng.integers(10, 60), rng.uniform(0.3, 0.9))
+
+
+@inputs("slope_and_se_falling", draws=1)
+def falling_sales_in_a_few_towns(rng):
+    return three_sums(rng, rng.integers(3, 7), rng.uniform(-0.9, -0.3))
+
+
+def a_weight_off_its_target(rng, t, n):
+    se, target = rng.uniform(0.03, 0.4), rng.uniform(1.2, 3)
+    return target + t * se, se, int(n), int(rng.integers(2, 6)), target
+
+
+@inputs("break_even_test_near", draws=1)
+def a_little_below_the_target(rng):
+    return a_weight_off_its_target(rng, rng.uniform(-3, -1.2), rng.integers(10, 25))
+
+
+@inputs("break_even_test_far", draws=1)
+def far_from_the_target(rng):
+    t = rng.uniform(15, 25) * int(rng.choice([-1, 1]))
+    return a_weight_off_its_target(rng, t, rng.integers(90, 160))
+
+
+def a_change_of_budget(rng, change):
+    w, se, df = rng.uniform(0.1, 0.5), rng.uniform(0.015, 0.1), int(rng.integers(5, 30))
+    return w, se, df, float(rng.choice([0.8, 0.9, 0.98, 0.99])), rng.uniform(3, 7), int(change)
+
+
+@inputs("profit_interval_rise", draws=1)
+def a_rise(rng):
+    return a_change_of_budget(rng, rng.integers(300, 3000))
+
+
+@inputs("profit_interval_cut", draws=1)
+def a_cut(rng):
+    return a_change_of_budget(rng, -rng.integers(300, 3000))
+
+
+def a_headline(rng, d):
+    return rng.uniform(0.3, 0.95), rng.uniform(2, 15), int(rng.integers(12, 60)), int(d)
+
+
+@inputs("fit_statistics_one", draws=1)
+def one_feature(rng):
+    return a_headline(rng, 1)
+
+
+@inputs("fit_statistics_many", draws=1)
+def several_features(rng):
+    return a_headline(rng, rng.integers(3, 9))
+
+
+def two_models(rng, gain, n):
+    """The bigger model adds `gain` to R²."""
+    r2, d, added = rng.uniform(0.2, 0.4), int(rng.integers(2, 5)), int(rng.integers(2, 5))
+    return r2, r2 + gain, int(n), d, d + added
+
+
+@inputs("partial_f_modest", draws=1)
+def a_modest_gain(rng):
+    return two_models(rng, rng.uniform(0.04, 0.15), rng.integers(22, 40))
+
+
+@inputs("partial_f_decisive", draws=1)
+def a_decisive_gain(rng):
+    return two_models(rng, rng.uniform(0.48, 0.55), rng.integers(120, 160))
+
+
+def new_towns(rng, m):
+    report = {
+        "n": int(rng.integers(7, 30)),
+        "x_mean": rng.uniform(10, 16),
+        "y_mean": rng.uniform(40, 70),
+        "w": rng.uniform(0.3, 0.9) * int(rng.choice([-1, 1])),
+        "sxx": rng.uniform(60, 400),
+        "rse": rng.uniform(1.5, 4),
+    }
+    return report, report["x_mean"] + rng.uniform(3, 8) * int(rng.choice([-1, 1])), int(m)
+
+
+@inputs("total_interval_one", draws=1)
+def one_new_town(rng):
+    return new_towns(rng, 1)
+
+
+@inputs("total_interval_many", draws=1)
+def several_new_towns(rng):
+    return new_towns(rng, rng.integers(3, 16))
+
+
+def shuffles(rng, towns, count):
+    return rng.permuted(np.tile(np.arange(towns), (count, 1)), axis=1)
+
+
+@inputs("shuffle_p_value_rising", draws=2)
+def a_weak_rise(rng):
+    """With twelve towns and no repeated value, no shuffle ties with the real slope."""
+    x, noise = rng.uniform(1, 10, 12), rng.normal(0, 2, 12)
+    y = 14 + noise + (rng.uniform(0.05, 0.3) - np.polyfit(x, noise, 1)[0]) * x
+    return x, y, shuffles(rng, 12, 40)
+
+
+@inputs("shuffle_p_value_ties", draws=2)
+def a_fall_with_ties(rng):
+    """Towns come in pairs with one budget, so a swap within a pair ties with the real slope.
+
+    Such a swap makes the slope about 1e-12 less steep, as rounding might.
+    """
+    x, noise = np.repeat(rng.uniform([1, 4, 7], [3, 6, 9]), 2), rng.normal(0, 2, 6)
+    y = 14 + noise - (rng.uniform(0.1, 0.6) + np.polyfit(x, noise, 1)[0]) * x
+    swaps = [[1, 0, 2, 3, 4, 5], [0, 1, 3, 2, 5, 4], [1, 0, 3, 2, 5, 4]]
+    return x - 1e-11 * y, y, rng.permutation(np.vstack([swaps, shuffles(rng, 6, 37)]))
+
+
+@inputs("poster_slope_at_a_budget", draws=1)
+def towns_with_a_spare_column(rng):
+    """The budgets lie around a grid, so all four weights are well determined."""
+    posters = np.repeat([3, 9, 15], 3) + rng.uniform(-2, 2, 9)
+    radio = np.tile([3, 8, 13], 3) + rng.uniform(-2, 2, 9)
+    tickets = 20 + posters * (0.8 + 0.1 * radio) + 0.5 * radio + rng.normal(0, 1.5, 9)
+    columns = {"radio": radio, "screens": rng.integers(2, 9, 9), "tickets": tickets}
+    return pd.DataFrame({**columns, "posters": posters}), rng.uniform(2, 12)
+
+
+def weights_flat_at(rng, radio, total, product):
+    """Weights under which the sales have a slope of 0 at this radio budget."""
+    posters = rng.uniform(0.3, 0.8)
+    return np.array([rng.uniform(5, 25), posters, posters + product * (2 * radio - total), product])
+
+
+@inputs("best_radio_budget_synergy", draws=1, atol=0.01)
+def a_peak_below_the_cap(rng):
+    total, cap = int(rng.choice([31, 35, 39, 43])), int(rng.integers(22, 29))
+    return weights_flat_at(rng, rng.uniform(3, 20), total, rng.uniform(0.03, 0.08)), total, cap
+
+
+@inputs("best_radio_budget_synergy", draws=1, atol=0.01)
+def a_peak_just_above_zero(rng):
+    """Radio's own weight is negative, and only the synergy makes a little of it pay."""
+    total, cap = int(rng.integers(30, 45)), int(rng.integers(10, 25))
+    return weights_flat_at(rng, rng.uniform(0.6, 0.9), total, rng.uniform(0.03, 0.08)), total, cap
+
+
+@inputs("best_radio_budget_synergy", draws=1, atol=0.01)
+def a_peak_beyond_the_whole_budget(rng):
+    total, cap = int(rng.integers(5, 15)), int(rng.integers(25, 40))
+    peak = total + rng.uniform(2, 8)
+    return weights_flat_at(rng, peak, total, rng.uniform(0.03, 0.08)), total, cap
+
+
+def a_valley(rng, cap_beyond_break_even):
+    """Sales fall as radio grows, and are back where they began at twice the lowest point."""
+    lowest, total = int(rng.integers(5, 11)), int(rng.integers(30, 45))
+    w = weights_flat_at(rng, lowest, total, rng.uniform(-0.08, -0.03))
+    return w, total, 2 * lowest + int(cap_beyond_break_even)
+
+
+@inputs("best_radio_budget_overlap", draws=3, atol=0.01)
+def a_cap_at_which_radio_loses(rng):
+    return a_valley(rng, -rng.integers(1, 4))
+
+
+@inputs("best_radio_budget_overlap", draws=3, atol=0.01)
+def a_cap_at_which_radio_wins(rng):
+    return a_valley(rng, rng.integers(1, 4))
+
+
+@inputs("best_radio_budget_overlap", draws=1, atol=0.01)
+def posters_lead_with_no_synergy(rng):
+    w = rng.uniform([5, 1.1, 0.2, 0], [25, 2, 0.9, 0])
+    return w, int(rng.integers(15, 45)), int(rng.integers(5, 14))
+
+
+def another_region(rng, given, times_the_models_cost):
+    """Weights and noise grow together, so each method costs about what it did, in proportion."""
+    reach, boost, noise = rng.uniform(3, 6) * rng.uniform(0.95, 1.05, 3) * [2, 0.2, 0.8]
+    X, y = given.simulate_towns(550, rng, rng.uniform(60, 150), reach, boost, noise)
+
+    def target(models):
+        cost = given.interval_cost(y[250:], models)
+        return given.cost_target(y[250:], times_the_models_cost * cost)
+
+    return case(X[:250], y[:250], X[250:], gives=target)
+
+
+@inputs("forecast_tickets_sensible", draws=1)
+def a_region_for_sensible_intervals(rng, given):
+    return another_region(rng, given, times_the_models_cost=5)
+
+
+@inputs("forecast_tickets_narrow", draws=1)
+def a_region_for_narrow_intervals(rng, given):
+    return another_region(rng, given, times_the_models_cost=2)
