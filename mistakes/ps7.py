@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
 from helpers import datasets
 from helpers.scaling import fit_scaler
 from helpers.softmax import fit_softmax, log_softmax, softmax
@@ -349,3 +349,169 @@ def train_on_worn_copies(X_train, y_train, X_test):
 @also_right("read_digits")
 def most_correlated_training_image(X_train, y_train, X_test):
     return y_train[np.corrcoef(X_test, X_train)[: len(X_test), len(X_test) :].argmax(axis=1)]
+
+
+@inputs("vote_shares_readable", draws=1)
+def votes_that_skip_the_last_class(rng):
+    K = int(rng.integers(5, 8))
+    return rng.integers(0, K - 1, (4, 3)), K
+
+
+@inputs("vote_shares_unreadable", draws=1)
+def votes_with_smudges(rng):
+    """Of four clerks, none, one, two, three and all cannot read an image."""
+    K = int(rng.integers(6, 9))
+    votes = np.where(np.tri(5, 4, -1), -1, rng.integers(0, K, (5, 4)))
+    return rng.permutation(rng.permuted(votes, axis=1)), K
+
+
+def _mild_scores(rng, n, K):
+    return rng.uniform(-3, 5, (n, K))
+
+
+def _far_apart(rng, Z):
+    """The same gaps, with the rows moved by thousands, up and down in turn."""
+    return Z + rng.uniform(1000, 3000, (len(Z), 1)) * np.resize([1, -1], (len(Z), 1))
+
+
+@inputs("log_probabilities_plain", draws=1, atol=1e-6)
+def every_class_allowed(rng):
+    return _mild_scores(rng, 3, 4), rng.uniform(1.5, 3), np.full(4, True)
+
+
+@inputs("log_probabilities_allowed", draws=1, atol=1e-6)
+def two_classes_ruled_out(rng):
+    return _mild_scores(rng, 3, 5), rng.uniform(1.5, 3), rng.permutation(5) >= 2
+
+
+@inputs("log_probabilities_extreme", draws=1, atol=1e-6)
+def a_huge_score_ruled_out(rng):
+    """The top score is ruled out, and one allowed class lies far below the others."""
+    Z = _far_apart(rng, _mild_scores(rng, 3, 5)) + np.array([4000, -2000, 0, 0, 0])
+    order = rng.permutation(5)
+    return Z[:, order], rng.uniform(0.25, 0.8), order != 0
+
+
+@inputs("smoothed_loss_plain", draws=1, atol=1e-6)
+def labels_that_skip_the_last_class(rng):
+    return _mild_scores(rng, 3, 5), rng.permutation(4)[:3], rng.uniform(0.05, 0.3)
+
+
+@inputs("smoothed_loss_extreme", draws=1, atol=1e-6)
+def huge_scores_and_gaps(rng):
+    Z = _far_apart(rng, _mild_scores(rng, 3, 4)) - 900 * np.eye(3, 4)
+    return Z, rng.permutation(3), rng.uniform(0.05, 0.3)
+
+
+def _examples_and_a_model(rng):
+    """X, y, W, b and ε, for five examples, three features and four classes, the last absent."""
+    X, y = rng.uniform(-1, 3, (5, 3)), rng.permutation([0, 0, 1, 2, 2])
+    return X, y, rng.uniform(-1, 1, (3, 4)), rng.uniform(-1, 1.5, 4), rng.uniform(0.05, 0.3)
+
+
+@inputs("smoothed_gradient_plain", draws=1, atol=1e-6)
+def no_penalty(rng):
+    return *_examples_and_a_model(rng), 0
+
+
+@inputs("smoothed_gradient_penalty", draws=1, atol=1e-6)
+def a_penalty(rng):
+    return *_examples_and_a_model(rng), rng.uniform(0.05, 0.4)
+
+
+def _tallies(rng):
+    """`inked` and `seen`, for four pixels and three classes. No pixel is always or never inked."""
+    seen = rng.choice(np.arange(8, 40), 3, replace=False)
+    return rng.integers(1, seen, (4, 3)), seen
+
+
+@inputs("bayes_weights_counts", draws=1, atol=1e-6)
+def raw_tallies(rng):
+    return *_tallies(rng), 0
+
+
+@inputs("bayes_weights_unseen", draws=1, atol=1e-6)
+def pixels_never_and_always_inked(rng):
+    inked, seen = _tallies(rng)
+    inked[0, 1], inked[2, 0] = 0, seen[0]
+    return inked, seen, rng.uniform(1.2, 2.8)
+
+
+def _ranked_scores(rng, k):
+    """Scores and labels for 40 examples of 6 classes, with no ties.
+
+    In the first row the true class is just on a shortlist of `k`, and in the second just off it.
+    """
+    Z = rng.permuted(np.tile(np.arange(-2, 4), (40, 1)), axis=1)
+    is_listed = rng.random(40) < rng.uniform(0.1, 0.9)
+    rivals = np.where(is_listed, rng.integers(0, k, 40), rng.integers(k, 6, 40))
+    rivals[:2] = k - 1, k
+    return Z, np.argsort(-Z, axis=1)[np.arange(40), rivals]
+
+
+@inputs("top_k_accuracy_clear", draws=2)
+def scores_with_no_ties(rng):
+    k = int(rng.integers(2, 5))
+    Z, y = _ranked_scores(rng, k)
+    return Z + rng.uniform(0, 0.9, Z.shape), y, k
+
+
+@inputs("top_k_accuracy_ties", draws=2)
+def ties_at_the_cut(rng):
+    """In half of the rows, the last score on the shortlist equals the first one off it."""
+    k = int(rng.integers(2, 5))
+    Z, y = _ranked_scores(rng, k)
+    Z[::2] += Z[::2] == Z.max() - k
+    return Z, y, k
+
+
+def _letters_and_vans(rng):
+    """Z and `van_of`. One van serves a single class, and two serve two classes each.
+
+    The single class is always the likeliest. A pair whose scores are both within log 2 of its
+    score outweighs it, which each pair does in three rows of nine.
+    """
+    gaps = rng.uniform(0.9, 3, (9, 5)) * [0, 1, 1, 1, 1]
+    gaps[:3, 1:3], gaps[3:6, 3:] = rng.uniform(0.1, 0.5, (2, 3, 2))
+    Z, order = rng.uniform(-2, 4, (9, 1)) - rng.permutation(gaps), rng.permutation(5)
+    return Z[:, order], rng.permutation(3)[[0, 1, 1, 2, 2]][order]
+
+
+@inputs("choose_vans_plain", draws=1)
+def vans_that_outweigh_the_likeliest_digit(rng):
+    return _letters_and_vans(rng)
+
+
+@inputs("choose_vans_extreme", draws=1)
+def vans_and_huge_scores(rng):
+    Z, van_of = _letters_and_vans(rng)
+    return _far_apart(rng, Z), van_of
+
+
+def _another_deal(rng, given, scan):
+    """Other images, with pixels rearranged and classes renamed. `scan` makes the test images.
+
+    One deal is harder than another, so the target lies well below what the model reads.
+    """
+    X_train, y_train, X_test, y_test = given.deal(rng)
+    order = np.arange(64).reshape(8, 8)[rng.permutation(8)][:, rng.permutation(8)].ravel()
+    X_train, X_test = (
+        np.clip(rng.normal(X[:, order], 0.02), 0, 1) for X in (X_train, X_test[:150])
+    )
+    rename = rng.permutation(10)
+    truth = rename[y_test[:150]]
+
+    def target(models):
+        return given.accuracy_of(truth, np.mean(models == truth) - 0.18)
+
+    return case(X_train, rename[y_train], scan(X_test), gives=target)
+
+
+@inputs("read_digits_clean", draws=1)
+def clean_scans(rng, given):
+    return _another_deal(rng, given, scan=lambda X: X)
+
+
+@inputs("read_digits_worn", draws=1)
+def worn_scans(rng, given):
+    return _another_deal(rng, given, scan=lambda X: given.worn(X, rng))
