@@ -4,7 +4,7 @@ from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
 from helpers import svm
 
 
@@ -334,3 +334,178 @@ def five_neighbours_on_the_tightest_columns(X_train, y_train, X_test):
     keep = np.argsort(X_train[y_train == 1].std(axis=0) / spread)[:2]
     distance = np.linalg.norm(((X_test[:, None] - X_train) / spread)[..., keep], axis=2)
     return np.sign(y_train[np.argsort(distance, axis=1)[:, :5]].sum(axis=1))
+
+
+def tiles_with_margins(rng, w, b, margins):
+    """X and y, in any order, for which y·f(x) takes these values. Both labels occur.
+
+    If w[0] is ±0.5 and the other numbers are in eighths, no score is rounded.
+    """
+    y = rng.permutation(np.resize([1, -1], len(margins)))
+    X = rng.integers(-1, 6, (len(margins), len(w))).astype(float)
+    X[:, 0] += (y * rng.permutation(margins) - X @ w - b) / w[0]
+    return X, y
+
+
+def a_foremans_rule(rng, least_margin):
+    """w, b, X and `passed`, with a rule on no special scale."""
+    w, b = rng.uniform(2, 6, 3) * [1, -1, 1], rng.uniform(-20, -5)
+    X, y = tiles_with_margins(rng, w, b, [least_margin, *rng.uniform(7, 20, 4)])
+    return w, b, X, (y + 1) // 2
+
+
+@inputs("street_width_clean", draws=1)
+def every_tile_on_its_own_side(rng):
+    return a_foremans_rule(rng, rng.uniform(2, 6))
+
+
+@inputs("street_width_stray", draws=1)
+def one_stray_tile(rng):
+    return a_foremans_rule(rng, rng.uniform(-6, -0.5))
+
+
+@inputs("street_width_stray", draws=1)
+def one_tile_that_nearly_strays(rng):
+    return a_foremans_rule(rng, rng.uniform(0.1, 0.8))
+
+
+def scores_of_both_labels(rng, margins):
+    """Scores and labels, in any order, with a pass and a failure at each margin y·f(x)."""
+    y, order = np.repeat([1, -1], len(margins)), rng.permutation(2 * len(margins))
+    return (y * np.tile(margins, 2))[order], y[order]
+
+
+@inputs("sort_by_slack_plain", draws=1)
+def tiles_of_every_kind(rng):
+    margins = [rng.uniform(1.3, 4), 1, rng.uniform(0.2, 0.8), rng.uniform(-0.8, -0.2), -1]
+    return *scores_of_both_labels(rng, margins), rng.uniform(0.001, 0.05)
+
+
+@inputs("sort_by_slack_close", draws=1)
+def close_calls(rng):
+    """Tiles just within `tol` of the edge and just outside it, on the centre line and beside it."""
+    tol = rng.uniform(0.02, 0.08)
+    near_the_edge = 1 + tol * np.array([-1.2, -0.8, 0.8, 1.2])
+    return *scores_of_both_labels(rng, [*near_the_edge, 0, tol / 2]), tol
+
+
+def a_rule_and_its_price(rng, margins):
+    w, b = rng.uniform(0.4, 0.9, 3) * [1, -1, 1], rng.uniform(-1.5, -0.3)
+    return w, b, *tiles_with_margins(rng, w, b, margins), rng.uniform(1.5, 4)
+
+
+@inputs("squared_hinge_inside", draws=1, atol=1e-5)
+def every_tile_has_slack(rng):
+    return a_rule_and_its_price(rng, rng.uniform([-2, -1, 0.1, 0.1], [-1, 0, 0.8, 0.8]))
+
+
+@inputs("squared_hinge_mixed", draws=1, atol=1e-5)
+def two_tiles_are_clear(rng):
+    return a_rule_and_its_price(rng, rng.uniform([-2, -1, 0.1, 1.2, 2], [-1, 0, 0.8, 2, 4]))
+
+
+def a_tray(rng, margins):
+    """w, X and y. The margins are exact, and w is shorter than 1."""
+    w = np.array([4, -rng.integers(1, 6), rng.integers(1, 5)]) / 8
+    return w, *tiles_with_margins(rng, w, 0, margins)
+
+
+@inputs("pegasos_step_late", draws=1)
+def a_short_step_with_a_tile_on_the_corner(rng):
+    return *a_tray(rng, [-0.75, 0.5, 1, 1.5, 3]), rng.uniform(0.15, 0.3), int(rng.integers(40, 90))
+
+
+@inputs("pegasos_step_early", draws=1)
+def a_step_that_is_too_long(rng):
+    """Three tiles are far on the wrong side, so the step ends well beyond the limit."""
+    return *a_tray(rng, [-4, -3.5, -3, 0.5, 2]), rng.uniform(0.02, 0.06), int(rng.integers(2, 4))
+
+
+@inputs("quadratic_map_one_input", draws=1)
+def one_input(rng):
+    return rng.uniform(0.5, 5, (3, 1)) * [[1], [-1], [1]], rng.uniform(2.5, 8)
+
+
+@inputs("quadratic_map_many_inputs", draws=1)
+def four_inputs(rng):
+    return rng.uniform(0.5, 5, (2, 4)) * [[1, -1, 1, 1], [1, 1, -1, 1]], rng.uniform(2.5, 8)
+
+
+def two_sets_of_firings(rng, centres, scales):
+    """A, B and σ, for columns with about these centres and length scales."""
+    sigma = rng.uniform(0.8, 1.25, len(scales)) * scales
+    A, B = (centres + sigma * rng.uniform(-1.5, 1.5, (n, len(scales))) for n in (2, 4))
+    return A, B, sigma
+
+
+@inputs("laplacian_kernel_one_column", draws=1)
+def hours_alone(rng):
+    return two_sets_of_firings(rng, [8], [2.5])
+
+
+@inputs("laplacian_kernel_scales", draws=1)
+def three_scales(rng):
+    return two_sets_of_firings(rng, [1200, 8, 0.5], [30, 2.5, 0.2])
+
+
+def a_solved_dual(rng, y, u, margins, C):
+    """The arguments of `dual_scores`, for tiles placed so that the pushes `u` are the solution.
+
+    That needs y·f(x) to equal each margin, and w = Σ u y x. With w along the first axis, those
+    give ‖w‖² = Σ u·margin, and the pushes must cancel along the second axis.
+    """
+    w, b = np.sqrt(u @ margins), rng.uniform(0.5, 3) * rng.choice([-1, 1])
+    across = rng.uniform(-1, 3, len(y))
+    across[0] -= (u * y) @ across / (u[0] * y[0])
+    order = rng.permutation(len(y))
+    X = np.column_stack([(y * margins - b) / w, across])[order]
+    return X @ X.T, y[order], u[order], C, rng.uniform(-2, 4, (3, 2)) @ X.T
+
+
+@inputs("dual_scores_hard", draws=1)
+def no_tile_has_slack(rng):
+    first, second = rng.uniform(0.2, 0.6, 2)
+    y, u = np.array([1, -1, -1, 1, -1]), np.array([first + second, first, second, 0, 0])
+    return a_solved_dual(rng, y, u, np.r_[1, 1, 1, rng.uniform(1.5, 4, 2)], rng.uniform(3, 9))
+
+
+@inputs("dual_scores_soft", draws=1)
+def two_tiles_push_with_the_full_price(rng):
+    C = rng.uniform(0.3, 0.8)
+    edge = C * rng.uniform(0.3, 0.7)
+    y, u = np.array([1, -1, 1, -1, 1, -1]), np.array([edge, edge, C, C, 0, 0])
+    margins = np.r_[1, 1, rng.uniform([-0.4, 0.5, 1.5, 1.5], [-0.1, 0.8, 4, 4])]
+    return a_solved_dual(rng, y, u, margins, C)
+
+
+@inputs("kernel_ridge_two_tiles", draws=1)
+def two_tiles(rng):
+    k, y = rng.uniform(0.1, 0.8), rng.permutation(rng.uniform([20, 35], [30, 45]))
+    return np.array([[1, k], [k, 1]]), y, rng.uniform(0.1, 0.45)
+
+
+@inputs("kernel_ridge_uneven", draws=1)
+def a_singular_gram_matrix(rng):
+    X = rng.uniform(-1, 4, (5, 2))
+    return X @ X.T, rng.uniform(20, 45, 5), rng.uniform(0.3, 0.8)
+
+
+def another_kiln(rng, given, useless):
+    """Firings in other units. One log is harder than another, so the target is a low one."""
+    spread = 10 ** rng.uniform([-2, 1.5], [-1, 2.5])
+    X, y = given.simulate_firings(340, rng, spread * rng.uniform(5, 30, 2), spread, useless)
+
+    def target(models):
+        return given.accuracy_target(y[140:], np.mean(models == y[140:]) - 0.2)
+
+    return case(X[:140], y[:140], X[140:], gives=target)
+
+
+@inputs("predict_passes_two_columns", draws=1)
+def a_kiln_with_two_columns(rng, given):
+    return another_kiln(rng, given, useless=0)
+
+
+@inputs("predict_passes_useless_sensors", draws=1)
+def a_kiln_with_useless_sensors(rng, given):
+    return another_kiln(rng, given, useless=6)
