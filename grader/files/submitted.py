@@ -1,9 +1,17 @@
 """Read the files in a student's folder."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from grader.model.submission import MAX_BYTES, MAX_FILES, Submission, is_clutter
+
+# Stands in for work that could not be taken in, and says why.
+NOT_COLLECTED = "mlcourse-not-collected.txt"
+
+
+def not_collected(problem: str, receipts: Mapping[str, bytes]) -> Submission:
+    return Submission({**receipts, NOT_COLLECTED: problem.encode()}, problem)
 
 
 def read_submission(folder: Path) -> Submission:
@@ -23,4 +31,8 @@ def read_submission(folder: Path) -> Submission:
                 files[path.relative_to(folder).as_posix()] = path.read_bytes()
             except OSError as error:
                 return Submission({}, f"{path.name} cannot be read: {error.strerror}.")
+    # Once the instructor has put any file beside it, the note no longer counts.
+    note = files.pop(NOT_COLLECTED, None)
+    if note and not Submission(files).work:
+        return not_collected(note.decode(errors="replace"), files)
     return Submission(files)

@@ -42,12 +42,12 @@ def _without_markup(text: str) -> str:
 
 
 def students_by_key(book: Gradebook, system: str, assignment: str | None) -> dict[str, str]:
-    """The student for each of a system's keys, as seen in one assignment or, with None, in any."""
-    query = sql.select(attempts.c.lms_key, attempts.c.student)
+    """The latest student for each of a system's keys, in one assignment or, with None, in any."""
+    query = sql.select(attempts.c.lms_key, attempts.c.student).order_by(attempts.c.first_seen)
     if assignment is not None:
         query = query.where(attempts.c.assignment == assignment)
     return {
         key.partition(":")[2]: student
         for key, student in book.db.execute(query)
-        if key.startswith(f"{system}:")
+        if key.startswith(f"{system}:") and key != f"{system}:"
     }

@@ -50,6 +50,8 @@ def read_sheet(course: Course, assignment: str, only: str | None = None) -> Shee
             standing.lms_keys = list(dict.fromkeys(keys))
             standing.days_late = policy.days_late(student, standing.attempt)
             _decide(standing, masters, [rows.get(student) for rows in graded], policy)
+            if standing.score is not None and attempts.is_undecided(student, placed):
+                standing.status, standing.score = Status.TIME_UNKNOWN, None
             others = {a.digest for a in attempts.of[student] if a.kept} - {standing.attempt.digest}
             if others and standing.attempt.kept:
                 count = len(others) + 1

@@ -17,6 +17,8 @@ from grader.model.submission import is_clutter
 MAX_BYTES = 8 * 2**30
 MAX_FILES = 100_000
 MAX_DEPTH = 16
+MAX_PATH = 4096
+LINK = "it is a link"
 # A damaged, encrypted or oddly compressed entry.
 READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -26,21 +28,33 @@ class Entry:
     parts: tuple[str, ...]
     size: int
     read: Callable[[], bytes]
-    is_link: bool = False
+    # Why it must not or cannot be read, whatever its path.
+    barred: str = ""
 
     @property
     def name(self) -> str:
         return "/".join(self.parts)
 
     @property
+    def is_notebook(self) -> bool:
+        return self.name.lower().endswith(".ipynb")
+
+    @property
+    def has_usable_path(self) -> bool:
+        """Whether its path can say whose it is, even if the file itself has a fault."""
+        return not self._leads_outside and len(self.name) <= MAX_PATH
+
+    @property
+    def _leads_outside(self) -> bool:
+        return bool({"", ".", ".."} & set(self.parts)) or self.parts[0][1:2] == ":"
+
+    @property
     def fault(self) -> str:
-        if self.is_link:
-            return "it is a link"
-        if {"", ".", ".."} & set(self.parts) or self.parts[0][1:2] == ":":
+        if self._leads_outside:
             return "its path leads outside the download"
         if len(self.parts) > MAX_DEPTH or any(len(part.encode()) > 240 for part in self.parts):
             return "its path is too long"
-        return ""
+        return self.barred
 
 
 def _parts(name: str) -> tuple[str, ...]:
@@ -66,7 +80,7 @@ def open_download(source: Path) -> Iterator[list[Entry]]:
                 _parts(i.filename),
                 i.file_size,
                 partial(archive.read, i),
-                stat.S_ISLNK(_unix_mode(i)),
+                LINK if stat.S_ISLNK(_unix_mode(i)) else "",
             )
             for i in archive.infolist()
             if not i.filename.endswith(("/", "\\"))
@@ -80,12 +94,20 @@ def _unix_mode(info: zipfile.ZipInfo) -> int:
 
 
 def _in_folder(source: Path) -> Iterator[Entry]:
+    def parts(path: Path) -> tuple[str, ...]:
+        return _parts(path.relative_to(source).as_posix())
+
     for parent, folders, names in os.walk(source):
         folders[:] = [name for name in folders if not is_clutter(name)]
+        # os.walk passes over these folders in silence, so one entry stands for all they hold.
+        for path in [Path(parent, name) for name in folders]:
+            if path.is_symlink() or not os.access(path, os.R_OK | os.X_OK):
+                folders.remove(path.name)
+                why = LINK if path.is_symlink() else "its folder cannot be read"
+                yield Entry((*parts(path), "*"), 0, bytes, why)
         for path in (Path(parent, name) for name in names):
             odd = path.is_symlink() or not path.is_file()
-            relative = path.relative_to(source).as_posix()
-            yield Entry(_parts(relative), path.lstat().st_size, path.read_bytes, odd)
+            yield Entry(parts(path), path.lstat().st_size, path.read_bytes, LINK if odd else "")
 
 
 def _within_limits(source: Path, entries: Iterator[Entry]) -> list[Entry]:

@@ -8,14 +8,15 @@ from grader.model.standing import Sheet, Standing
 
 def _columns(sheet: Sheet, standing: Standing) -> dict[str, str]:
     attempt, is_final = standing.attempt, standing.score is not None
+    notes = [standing.problem, *standing.holds, *standing.notes, *standing.marker_notes]
     columns = {
         "status": standing.status,
         "score": number(standing.score),
         "out of": number(sheet.points),
         "before penalty": number(standing.earned if is_final else None),
         "days late": number(standing.days_late if attempt else None),
-        "LMS id": standing.lms_keys[0].partition(":")[2] if standing.lms_keys else "",
-        "notes": " ".join(filter(None, [standing.problem, *standing.notes])),
+        "LMS id": next(filter(None, (key.partition(":")[2] for key in standing.lms_keys)), ""),
+        "notes": " ".join(filter(None, notes)),
     }
     for master, exercise in sheet.exercises:
         name = exercise.name if len(sheet.masters) == 1 else f"{master.name}/{exercise.name}"

@@ -1,16 +1,18 @@
-"""Fill final marks into the instructor's own Canvas gradebook or Moodle worksheet."""
+"""Make an upload of final marks from the instructor's own export of the LMS's table."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.files.spreadsheets import Table, number, read_table, title_key, write_table
+from grader.lms.match_rows import RowMatcher
 from grader.lms.system import System, Template
 from grader.lms.systems import all_systems
 from grader.model.errors import CourseError
-from grader.model.person import as_id
 from grader.model.standing import Sheet, Standing
+
+EXCUSED = "EX"
+NO_MARK = ("", "-", "N/A")
 
 
 @dataclass
@@ -18,41 +20,80 @@ class Filled:
     system: str
     column: str
     out_of: float
+    caution: str
     data: bytes = b""
     filled: int = 0
     excused: int = 0
-    # Students with a final mark whom no row stands for.
+    # Students with a final mark whom no row stands for, or whose mark the LMS will not take.
     not_listed: list[str] = field(default_factory=list)
+    over_maximum: list[str] = field(default_factory=list)
+    # By student: the LMS's mark for work that has no final one now, and its other name for them.
+    stale: dict[str, str] = field(default_factory=dict)
+    other_names: dict[str, str] = field(default_factory=dict)
 
 
 def fill_template(sheet: Sheet, path: Path, column: str | None = None) -> Filled:
-    """A row with no final mark stays as it was. `column` is the title of the one to fill."""
+    """`column` is the title of the one to fill. No mark that the template holds is sent back."""
     system, template = _read_template(path, column)
     table = template.table
     place = _grade_column(table, column or template.grade_title(sheet.assignment))
-    report = Filled(system.name, table.header[place], _out_of(template, place) or sheet.points)
-    comma = any(re.fullmatch(r"\d+,\d\d?", cell) for row in table.rows for cell in row)
+    out_of = _out_of(template, place) or sheet.points
+    report = Filled(system.name, table.header[place], out_of, template.caution)
+    point = _decimal_point(template, place)
 
-    finder, done = _Finder(system, template, sheet), set()
-    for row in table.rows:
-        standing = finder.standing_for(row)
-        if standing is None or standing.score is None:
+    sent, done = [], set()
+    for row, standing in _matched_rows(system, template, sheet, report):
+        old = row[place]
+        if standing and standing.score is not None:
+            done.add(standing.student)
+            if old.upper() == EXCUSED:
+                report.excused += 1
+            else:
+                mark = round(standing.score * out_of / (sheet.points or 1), 2)
+                row[place] = number(mark).replace(".", point)
+                report.filled += 1
+                if mark > out_of and not template.takes_marks_over_maximum:
+                    report.over_maximum.append(standing.student)
+        elif not _goes_back_unfilled(template, row, place):
+            if standing:
+                report.stale[standing.student] = f"{old} there, {standing.status} here"
             continue
-        if standing.student in done:
-            raise CourseError(f"{path.name} has two rows for {standing.student}.")
-        done.add(standing.student)
-        if row[place].upper() == "EX":
-            report.excused += 1
-        else:
-            mark = number(standing.score * report.out_of / (sheet.points or 1))
-            row[place] = mark.replace(".", ",") if comma else mark
-            report.filled += 1
+        sent.append(row)
+
     final = [standing.student for standing in sheet.standings if standing.score is not None]
     report.not_listed = [student for student in final if student not in done]
     if final and not done:
         raise CourseError(f"No row of {path.name} matches a student. Is it for {sheet.assignment}?")
-    report.data = write_table([table.header, *table.rows], table.delimiter)
+    columns = sorted({*template.needed_columns(), place})
+    rows = ([row[each] for each in columns] for row in [table.header, *sent])
+    report.data = write_table(rows, table.delimiter)
     return report
+
+
+def _goes_back_unfilled(template: Template, row: list[str], place: int) -> bool:
+    """A student's row does unless it holds a mark. Any other does if it gives the maximum."""
+    if template.is_heading(row):
+        return bool(re.search(r"\d", row[place]))
+    is_student = bool(template.key(row)) or any(template.logins(row))
+    return is_student and row[place].upper() in (*NO_MARK, EXCUSED)
+
+
+def _matched_rows(
+    system: System, template: Template, sheet: Sheet, report: Filled
+) -> list[tuple[list[str], Standing | None]]:
+    matcher, matched = RowMatcher(system, template, sheet), set()
+    rows = []
+    for row in template.table.rows:
+        evidence = ((kind, found) for kind in matcher.surest_first() if (found := kind(row)))
+        kind, standing = next(evidence, (None, None))
+        if standing and kind != matcher.group:
+            if standing.student in matched:
+                raise CourseError(f"{template.table.name} has two rows for {standing.student}.")
+            matched.add(standing.student)
+            if kind == matcher.number_under_another_name:
+                report.other_names[standing.student] = template.name(row)
+        rows.append((row, standing))
+    return rows
 
 
 def _read_template(path: Path, column: str | None) -> tuple[System, Template]:
@@ -60,22 +101,25 @@ def _read_template(path: Path, column: str | None) -> tuple[System, Template]:
 
     def is_header(row: list[str]) -> bool:
         keys = set(map(title_key, row))
-        named = column is not None and title_key(column) in keys
+        named = column is not None and title_key(column) in keys and sum(map(bool, row)) > 1
         return named or any(kind.is_header(keys) for _, kind in kinds)
 
     wanted = ", or ".join(kind.titles for _, kind in kinds)
     hint = "If its titles are in another language, name the grade column with --column"
     table = read_table(path, is_header, f"{wanted}. {hint}")
-    return next((system, kind(table)) for system, kind in kinds if kind.fits(table))
+    # A header that is known goes before a guess from the rows.
+    for system, kind in sorted(kinds, key=lambda pair: not pair[1].is_header(set(table.keys))):
+        if (template := kind(table)).fits():
+            return system, template
+    raise CourseError(f"{path.name} has no header row with {wanted}.")
 
 
 def _grade_column(table: Table, name: str) -> int:
     """Canvas makes a new assignment of a title that it does not know, so none is ever added."""
-    wanted = title_key(name)
     places = [
         place
         for place, title in enumerate(table.header)
-        if wanted in (title_key(title), title_key(re.sub(r"\(\d+\)$", "", title)))
+        if title_key(name) in (title_key(title), title_key(re.sub(r"\(\d+\)$", "", title)))
     ]
     if len(places) != 1:
         raise CourseError(
@@ -86,43 +130,21 @@ def _grade_column(table: Table, name: str) -> int:
 
 
 def _out_of(template: Template, place: int) -> float | None:
-    table = template.table
     if not (given := template.maximums(place) - {""}):
         return None
-    # "1,000" could be one or a thousand.
-    if all(re.fullmatch(r"\d+([.,]\d\d?)?", text) for text in given):
+    if all(re.fullmatch(template.maximum_pattern, text) for text in given):
         values = {float(text.replace(",", ".")) for text in given}
         if len(values) == 1 and min(values) > 0:
             return min(values)
     raise CourseError(
-        f"{table.name}: the most that {table.header[place]} can earn is not one clear number "
-        f"above 0: {', '.join(sorted(given)[:3])}."
+        f"{template.table.name}: the most that {template.table.header[place]} can earn is not one "
+        f"clear number above 0: {', '.join(sorted(given)[:3])}."
     )
 
 
-class _Finder:
-    """Matches rows by the LMS's own number, or else by login or email. Never by name."""
-
-    def __init__(self, system: System, template: Template, sheet: Sheet) -> None:
-        self._template, table = template, template.table
-        self._by_key: dict[str, Standing] = {}
-        self._by_login = defaultdict(list)
-        for standing in sheet.standings:
-            keys = [
-                key.partition(":")[2] for key in standing.lms_keys if key.startswith(system.name)
-            ]
-            self._by_key |= {key.lstrip("0"): standing for key in keys}
-            if not keys:
-                for login in {as_id(standing.student), as_id(standing.email)} - {""}:
-                    self._by_login[login].append(standing)
-        titles = ["sisloginid", "sisuserid", "emailaddress", "username", "idnumber"]
-        self._logins = [place for title in titles if (place := table.column([title])) is not None]
-
-    def standing_for(self, row: list[str]) -> Standing | None:
-        key = self._template.key(row)
-        if key and key.lstrip("0") in self._by_key:
-            return self._by_key[key.lstrip("0")]
-        for place in self._logins:
-            if len(matches := self._by_login[as_id(row[place])]) == 1:
-                return matches[0]
-        return None
+def _decimal_point(template: Template, place: int) -> str:
+    """As the column's own maximum or marks have it. Other cells may be lists, such as "1,2"."""
+    for text in [*sorted(template.maximums(place)), *(row[place] for row in template.table.rows)]:
+        if found := re.fullmatch(r"\d+(?P<point>[.,])\d+", text):
+            return found["point"]
+    return "."

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+# The `lms_key` of a copy that was found in attempts/ when the gradebook had no row for it.
+RECOVERED = "recovered:"
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -23,3 +26,8 @@ class Attempt:
     handed_in_text: str = ""
     # What its timestamp.txt says. With the digest, this tells which attempt lies in submitted/.
     timestamp_txt: datetime | None = None
+
+    @property
+    def is_recovered(self) -> bool:
+        """If so, whatever the LMS said of its lateness is lost, apart from a time."""
+        return self.lms_key == RECOVERED

@@ -33,22 +33,30 @@ class Policy:
             return 0
         if time:
             return math.ceil((time - due) / timedelta(days=1))
-        on_time = attempt.late is False or (self.undated == "on time" and not attempt.late)
+        may_be_flagged = attempt.late or attempt.is_recovered
+        on_time = attempt.late is False or (self.undated == "on time" and not may_be_flagged)
         return 0 if on_time else None
 
+    def is_surely_late(self, student: str, attempt: Attempt) -> bool:
+        if (days := self.days_late(student, attempt)) is not None:
+            return days > 0
+        # The LMS's flag knows nothing of our extensions or our grace period.
+        leeway = student.casefold() in self.extensions or (self.due and self.grace_minutes)
+        return bool(attempt.late) and not leeway
+
     def pick(self, student: str, attempts: Sequence[Attempt]) -> Attempt:
-        ranked = all(attempt.rank for attempt in attempts)
-        ordered = sorted(
-            attempts, key=lambda a: (a.rank if ranked else a.handed_in or a.first_seen, a.number)
-        )
-
-        def is_late(attempt: Attempt) -> bool:
-            days = self.days_late(student, attempt)
-            flagged = bool(attempt.late) and student.casefold() not in self.extensions
-            return flagged if days is None else days > 0
-
-        on_time = [attempt for attempt in ordered if not is_late(attempt)]
+        ordered = _oldest_first(attempts)
+        on_time = [attempt for attempt in ordered if not self.is_surely_late(student, attempt)]
         return (on_time if on_time and self.counts == "last on time" else ordered)[-1]
+
+    def is_undecided(self, student: str, attempts: Sequence[Attempt]) -> bool:
+        """Whether other work would count, should the picked attempt turn out to be late."""
+        picked = self.pick(student, attempts)
+        if self.counts == "last" or not self.due or self.days_late(student, picked) is not None:
+            return False
+        return any(
+            a.digest != picked.digest and not self.is_surely_late(student, a) for a in attempts
+        )
 
     def after_penalty(self, score: float, days: int | None) -> float | None:
         """The one place where lateness becomes points. None if that cannot be told yet."""
@@ -58,3 +66,15 @@ class Policy:
 
     def local(self, time: datetime) -> str:
         return f"{time.replace(tzinfo=UTC).astimezone(self.zone or UTC):%Y-%m-%d %H:%M %Z}"
+
+
+def _oldest_first(attempts: Sequence[Attempt]) -> list[Attempt]:
+    if all(attempt.rank for attempt in attempts):
+        return sorted(attempts, key=lambda attempt: (attempt.rank, attempt.number))
+
+    def latest_possible(attempt: Attempt) -> datetime:
+        """Undated work came before whatever the same LMS gave afterwards."""
+        after = [a for a in attempts if a.lms_key == attempt.lms_key and a.number > attempt.number]
+        return min([attempt.first_seen, *(a.handed_in for a in after if a.handed_in)])
+
+    return sorted(attempts, key=lambda a: (a.handed_in or latest_possible(a), a.number))

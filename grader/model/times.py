@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, tzinfo
+from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
@@ -13,6 +14,10 @@ _ZONE_WORD = re.compile(r"(?<=[\dm])\s*(?<![a-z])((?![ap]m$)[a-z]{2,5}|[a-z_]+/[
 
 def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
+
+
+def modified(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC).replace(tzinfo=None)
 
 
 def time_zone(name: str, where: str) -> tzinfo:

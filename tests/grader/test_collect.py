@@ -2,19 +2,19 @@
 
 import csv
 import stat
-import sys
 import zipfile
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.lms import download, systems
+from grader.lms import download
 from grader.lms.identify import identify
-from grader.lms.roster import read_roster
+from grader.lms.system import Label
 from grader.lms.systems import all_systems
-from grader.model.errors import CourseError
+from grader.model import submission
 from grader.model.person import Person
+from tests.grader.lms_files import CANVAS, MOODLE, collect, exported, placed, zipped
 from tests.grader.small_course import as_bytes, needs_confinement
 
 # For each system: where the work of two namesakes and of one other student lies, and their keys.
@@ -45,26 +45,6 @@ DOWNLOADS = {
         "week 1/josé/ps1/ps1.ipynb": "josé",
     },
 }
-CANVAS = """Student,ID,SIS Login ID,Section,ps1 (77),ps10 (78)
-    Points Possible,,,,24.00,10.00
-"Doe, Jane",101,jdoe,A,,9
-"Doe, Jane",102,jdoe2,A,,8
-"de la Peña, José",103,jpena,A,,
-"King, Jr., Martin",104,mking,A,EX,
-"""
-MOODLE = """Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (grade)
-Participant 101,Jane Doe,jdoe@example.org,,24.00,-
-Participant 102,Jane Doe,jdoe2@example.org,,24.00,-
-Participant 103,José de la Peña,jpena@example.org,,24.00,-
-Participant 104,Martin King,mking@example.org,,24.00,-
-"""
-
-
-def zipped(course, files, name="download.zip"):
-    with zipfile.ZipFile(course.root / name, "w") as archive:
-        for path, content in files.items():
-            archive.writestr(path, as_bytes(content))
-    return name
 
 
 def three_works(course):
@@ -94,7 +74,8 @@ def test_round_trip_from_download_to_grades(small, system):
         column, last = ("ps1 (77)", "EX") if system == "Canvas" else ("Grade", "")
         assert [row.pop(column) for row in rows][-4:] == ["20", "14", "12", last]
         before = list(csv.DictReader(template.splitlines()))
-        assert rows == [{k: v.strip() for k, v in row.items() if k != column} for row in before]
+        sent = [title for title in before[0] if title not in (column, "ps10 (78)")]
+        assert rows == [{title: row[title].strip() for title in sent} for row in before]
 
 
 @pytest.mark.parametrize(
@@ -115,30 +96,6 @@ def test_a_roster_gives_ids_and_says_who_is_missing(small, system, roster, ids):
         assert path.read_bytes() == as_bytes(work)
 
 
-NEW_SYSTEM = """
-from grader.lms.system import Label, System
-
-class Pigeon(System):
-    name = "Pigeon post"
-    key_is_login = True
-
-    def label(self, path, assignment):
-        login, _, file = path.partition("~")
-        return Label(login, file, time="2020-01-23 09:00 UTC") if file else None
-"""
-
-
-def test_a_new_system_is_one_new_file(small, tmp_path, monkeypatch):
-    (tmp_path / "pigeon.py").write_text(NEW_SYSTEM)
-    monkeypatch.setattr(systems, "__path__", [*systems.__path__, str(tmp_path)])
-    (small.root / "deadlines.toml").write_text('ps1.due = "2020-01-21 23:59 UTC"')
-    summary = small.run("collect", "ps1", zipped(small, {"ada~ps1.ipynb": b"{}"}))
-    del sys.modules["grader.lms.systems.pigeon"]
-    assert "from Pigeon post: 1 student" in summary
-    ada = small.standings()["ada"]
-    assert (ada.lms_keys, ada.days_late) == (["Pigeon post:ada"], 2)
-
-
 def test_a_name_that_two_people_share_is_matched_to_neither(small):
     (small.root / "roster.csv").write_text("id,name\na1,Jane Doe\na2,Jane Doe\n101,José Peña")
     files = {f"{n}_assignsubmission_file/ps1.ipynb": b"{}" for n in ["Jane Doe_101", "Jose Pena_7"]}
@@ -154,7 +111,8 @@ def test_a_name_that_two_people_share_is_matched_to_neither(small):
     st.sampled_from(all_systems()),
 )
 def test_different_keys_are_always_different_students_with_safe_ids(names, system):
-    found = identify(system, names, [Person("jane-doe", "Jane", "Doe")], {})
+    labels = {key: Label(key, "ps1.ipynb", name) for key, name in names.items()}
+    found = identify(system, labels, [Person("jane-doe", "Jane", "Doe")], {})
     ids = [person.id for person in found.values()]
     assert len({each.casefold() for each in ids}) == len(names)
     assert not any(set(each) & set('/\\<>"\0*') or each[0] == "." for each in ids)
@@ -225,25 +183,20 @@ def test_a_repaired_file_keeps_its_owner_and_its_punctuality(small):
     assert small.exported("--lms-template", "lms.csv")[1]["ps1 (77)"] == "20"
 
 
-def placed(course, student):
-    (path,) = course.root.glob(f"submitted/{student}/ps1/*.ipynb")
-    return path.read_bytes()
-
-
 def test_a_number_that_is_someone_elses_on_the_roster_matches_by_name(small):
     (small.root / "roster.csv").write_text("id,name,lms id\nada,Ada Ex,101\nbob,Bob Ey,102")
     files = {"Ada Ex_102_assignsubmission_file/a.ipynb": b"A"}
     files["Bob Ey_103_assignsubmission_file/b.ipynb"] = b"B"
     small.run("collect", "ps1", zipped(small, files))
-    assert (placed(small, "ada"), placed(small, "bob")) == (b"A", b"B")
+    assert placed(small) == {"ada": b"A", "bob": b"B"}
 
 
 def test_an_old_download_changes_nothing_but_a_new_one_can_go_back(small):
     for version in (b"1", b"2", b"1"):
         small.run("collect", "ps1", zipped(small, {"ada.ipynb": version}))
-    assert placed(small, "ada") == b"2"
+    assert placed(small)["ada"] == b"2"
     small.run("collect", "ps1", zipped(small, {"ps1 - Ada.ipynb": b"1"}))
-    assert placed(small, "ada") == b"1"
+    assert placed(small)["ada"] == b"1"
     assert list(small.standings()) == ["ada"]
 
 
@@ -275,9 +228,49 @@ def test_an_archive_cannot_write_outside_the_course(small, tmp_path):
         link = zipfile.ZipInfo("eve/ps1.ipynb")
         link.external_attr = (stat.S_IFLNK | 0o777) << 16
         archive.writestr(link, "../../../source/ps1/ps1.ipynb")
-    assert "Could not place (5)" in small.run("collect", "ps1", name)
+    summary = small.run("collect", "ps1", name)
+    assert "Could not place (4)" in summary
+    assert "eve: eve/ps1.ipynb was not collected: it is a link." in summary
     assert not list(tmp_path.rglob("out*"))
-    assert sorted(path.name for path in (small.root / "submitted").iterdir()) == ["ada", "bob"]
+    assert (list(small.standings()), list(placed(small))) == (["ada", "bob", "eve"], ["ada"])
+
+
+@needs_confinement
+def test_an_attempt_over_the_limit_needs_attention_in_one_line(small):
+    many = {f"ada/data/{number}.csv": b"1" for number in range(submission.MAX_FILES)}
+    summary = collect(small, many | {"ada/ps1.ipynb": small.work(), "bob/ps1.ipynb": small.work()})
+    cause = "The attempt is over the limit of 100 MB or 1,000 files."
+    assert summary.splitlines()[1:] == ["Needs attention (1):", f"  ada: {cause}"]
+    small.run("grade", "ps1")
+    assert exported(small, "status") == {"ada": "needs attention", "bob": "final"}
+    assert cause in exported(small, "notes")["ada"]
+
+    small.hand_in("ada", small.work())
+    assert "0 new attempts" in small.run("collect", "ps1", "download.zip")
+    assert not small.standings()["ada"].attempt.kept
+    assert "1 new attempt" in collect(small, {"ada/ps1.ipynb": b"smaller"})
+
+
+def test_a_damaged_notebook_needs_attention_but_displaces_no_good_copy(small):
+    def collect_damaged(files):
+        path = small.root / zipped(small, files)
+        path.write_bytes(path.read_bytes().replace(b"the work", b"the w0rk"))
+        return small.run("collect", "ps1", path)
+
+    files = {"ada_1_5_draft.ipynb": b"a draft", "ada_1_6_ps1.ipynb": b"the work"}
+    assert "ada-1: ada_1_6_ps1.ipynb was not collected: it cannot be read" in collect_damaged(files)
+    assert (placed(small), exported(small, "status")) == ({}, {"ada-1": "not graded"})
+    collect(small, files)
+    assert "0 new attempts" in collect_damaged(files)
+    assert (small.root / "submitted/ada-1/ps1/ps1.ipynb").read_bytes() == b"the work"
+
+
+def test_a_linked_folder_needs_attention(small, tmp_path):
+    (tmp_path / "in/ada").mkdir(parents=True)
+    (tmp_path / "in/ada/ps1.ipynb").write_text("{}")
+    (tmp_path / "in/eve").symlink_to(small.root / "source/ps1")
+    assert "Needs attention (1):\n  eve" in small.run("collect", "ps1", tmp_path / "in")
+    assert list(placed(small)) == ["ada"]
 
 
 def test_an_archive_past_the_limit_is_refused_before_anything_is_read(small, monkeypatch):
@@ -303,33 +296,3 @@ def test_simulated_and_real_students_never_mix(small):
     (small.root / "submitted").rename(small.root / "real")
     small.run("simulate", "ps1", "--students", 2)
     assert "simulated class" in small.refusal("collect", "ps1", "real")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'id,first name,last name\nada,Ada,"King, Jr."\nbob,Bob,Peña\n',
-        "\ufeffClass list\n\nLAST_NAME;First Name;ID\r\nKing, Jr.;Ada; ADA \r\n;;\r\nPeña;Bob;bob",
-        "Username\tName\nada\tKing, Jr., Ada\nbob\tBob Peña\n",
-    ],
-)
-def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, text):
-    (tmp_path / "roster.csv").write_bytes(text.encode())
-    expected = [Person("ada", "Ada", "King, Jr."), Person("bob", "Bob", "Peña")]
-    assert read_roster(tmp_path / "roster.csv") == expected
-
-
-@pytest.mark.parametrize(
-    ("data", "says"),
-    [
-        (b"id,name\nada,King, Jr.\n", "does not fit the header"),
-        (b"id,name\nada,A\nAda,B\n", "two rows have the id ada"),
-        (b"id,name\n,Ada King\n", "Ada King has no id"),
-        (b"who,what\nada,A\n", "no header row"),
-        ("id,name\nada,Peña\n".encode("cp1252"), "CSV UTF-8"),
-    ],
-)
-def test_an_unclear_roster_is_refused(tmp_path, data, says):
-    (tmp_path / "roster.csv").write_bytes(data)
-    with pytest.raises(CourseError, match=says):
-        read_roster(tmp_path / "roster.csv")

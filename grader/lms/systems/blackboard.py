@@ -1,12 +1,11 @@
 """Blackboard. Each attempt comes with a receipt, which gives the student's name."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from grader.lms.download import READ_ERRORS, Entry
-from grader.lms.system import ANY_FOLDERS, Label, Labelled, System
+from grader.lms.system import ANY_FOLDERS, Download, Label, Labelled, System
 from grader.model.submission import RECEIPT
 
 # PS1_jdoe_attempt_2027-01-20-10-00-00_ps1.ipynb, and its receipt, which ends in 10-00-00.txt
@@ -28,9 +27,9 @@ class Blackboard(System):
             return Label(found["title_and_login"], found["file"] or RECEIPT, time=time)
         return None
 
-    def labels(self, entries: Sequence[Entry], assignment: str) -> Labelled:
+    def labels(self, download: Download) -> Labelled:
         """Cuts the title off each key. Both a title and a login may hold underscores."""
-        labelled = super().labels(entries, assignment)
+        labelled = super().labels(download)
         keys = {label.key for label, _ in labelled}
         title_words = _shared_words(keys)
         people = {key: (key.split("_", title_words)[-1], "") for key in keys}
@@ -51,7 +50,9 @@ def _shared_words(keys: set[str]) -> int:
 
 
 def _start_of(receipt: Entry) -> str:
+    if receipt.fault or receipt.size > 2**20:
+        return ""
     try:
-        return receipt.read()[:500].decode(errors="replace") if receipt.size < 2**20 else ""
+        return receipt.read()[:500].decode(errors="replace")
     except READ_ERRORS:
         return ""

@@ -1,14 +1,14 @@
 """A plain folder, of files or folders that people have named themselves."""
 
 import re
-from collections.abc import Sequence
 
-from grader.lms.download import Entry
-from grader.lms.system import Label, Labelled, System
+from grader.lms.system import Download, Label, Labelled, System
 from grader.model.person import as_id
 
 # What is left of "ps1 (1).ipynb", "ps1-Copy1.ipynb" or "ps1_final.ipynb" without "ps1".
 NOBODY = re.compile(r"|\(\d+\)|\d|copy ?\d*|untitled\d*|final", re.IGNORECASE)
+# The end of ada_2027_01_29 or of "ada 29.1.2027 1022"
+DATE = re.compile(r"[ _-]+(?:20\d\d[ _.-]\d\d?[ _.-]\d\d?|\d\d?[ _.-]\d\d?[ _.-]20\d\d)[\d _.-]*$")
 
 
 class Folder(System):
@@ -25,9 +25,12 @@ class Folder(System):
             return None
         name = _without_word(assignment, first if rest else first[: -len(".ipynb")])
         file = rest.removeprefix(f"{assignment}/") if rest else first
-        return None if NOBODY.fullmatch(name) else Label(name, file, name)
+        if NOBODY.fullmatch(name):
+            return None
+        return Label(name, file, _without_date(name), other_ids=(_without_date(name),))
 
-    def labels(self, entries: Sequence[Entry], assignment: str) -> Labelled:
+    def labels(self, download: Download) -> Labelled:
+        entries, assignment = download.entries, download.assignment
         paths = [entry.name for entry in entries]
         while self._is_wrapped(paths, assignment):
             paths = [path.partition("/")[2] for path in paths]
@@ -44,7 +47,15 @@ class Folder(System):
 
     def spelling(self, key: str) -> str:
         """People spell their own file differently from one day to the next."""
-        return as_id(key)
+        return as_id(_without_date(key))
+
+    def new_id(self, key: str, name: str) -> str:
+        return self.spelling(key)
+
+
+def _without_date(name: str) -> str:
+    """ada_20270129 keeps its number, which may be a student's own."""
+    return DATE.sub("", name)
 
 
 def _without_word(word: str, text: str) -> str:
