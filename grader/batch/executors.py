@@ -1,5 +1,6 @@
 """Where workers run: in this process, in others on this machine, or on a Dask cluster."""
 
+import importlib
 import logging
 import multiprocessing
 import os
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.model.errors import CourseError
+from grader.sandbox.launch import warm_up
 
 CONNECT_SECONDS = 10
 
@@ -38,6 +40,7 @@ class _InThisProcess(Executor):
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
     if count == 1:
+        warm_up()
         yield Workers(_InThisProcess(), 1)
         return
     # Spawned, as a fork would hand each worker the gradebook's connection and the course's lock.
@@ -45,6 +48,9 @@ def local_workers(count: int) -> Iterator[Workers]:
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(count, context, initializer=start_local_worker) as pool:
         try:
+            # A worker is started only when there is a job for it.
+            for _ in range(count):
+                pool.submit(_import_the_grader)
             yield Workers(pool, count)
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
@@ -62,6 +68,11 @@ def start_local_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    warm_up()
+
+
+def _import_the_grader() -> None:
+    importlib.import_module("grader.grading.worker")
 
 
 @contextmanager

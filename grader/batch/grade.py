@@ -15,7 +15,7 @@ from grader.files.saving import save_file
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import open_gradebook
 from grader.gradebook.decisions import picked_files
-from grader.gradebook.write import Writer
+from grader.gradebook.write import Graded, Writer
 from grader.grading.symptoms import with_symptoms
 from grader.grading.worker import Order, code_digest, grade_notebook
 from grader.model.attempt import Attempt
@@ -58,6 +58,10 @@ class _Job:
     picked: Mapping[tuple[str, str], str]
 
 
+# With its result, and the text of its graded notebook.
+_Finished = tuple[_Job, Result, str]
+
+
 def grade_class(
     course: Course,
     assignment: str,
@@ -93,12 +97,15 @@ def grade_class(
                 else:
                     todo.append(_Job(student, attempt, master, writer, picked))
         if todo:
-            orders = _orders(course, masters, confined, code_digest() if scheduler else "")
             count = min(jobs or cores(), len(todo))
             with cluster_workers(scheduler) if scheduler else local_workers(count) as workers:
+                # The workers warm up meanwhile.
+                orders = _orders(course, masters, confined, code_digest() if scheduler else "")
                 for finished in _run(course, attempts, todo, workers, orders):
-                    for job, result, text in finished:
-                        _store(course, job, result, text, batch)
+                    for writer in writers:
+                        _store(
+                            course, writer, [f for f in finished if f[0].writer is writer], batch
+                        )
                     book.commit()
                     progress(batch.executed, len(todo))
         rows = [row for writer in writers for row in writer.statuses() if row[0] in current]
@@ -125,7 +132,7 @@ def _run(
     todo: list[_Job],
     workers: Workers,
     orders: Mapping[str, Order],
-) -> Iterator[list[tuple[_Job, Result, str]]]:
+) -> Iterator[list[_Finished]]:
     """Yields the jobs that have finished, about once a second."""
 
     def start(job: _Job) -> tuple[Future[tuple[Result, str]], _Job]:
@@ -158,15 +165,20 @@ def _run(
             finished, due = [], time.monotonic() + COMMIT_SECONDS
 
 
-def _store(course: Course, job: _Job, result: Result, text: str, batch: Batch) -> None:
-    # The notebook goes first: a mark must never be in the gradebook without it.
-    folder = course.folder("autograded", job.master.assignment, job.student)
-    save_file(folder / f"{job.master.name}.ipynb", text.encode())
-    saved = job.writer.save(job.student, job.attempt.digest, job.attempt.handed_in, result)
-    batch.executed += 1
-    batch.reviews += [f"{job.student}: {review}" for review in saved.reviews]
-    if saved.before is not None and saved.before != saved.after:
-        batch.moved.append((job.student, saved.before, saved.after))
+def _store(course: Course, writer: Writer, finished: list[_Finished], batch: Batch) -> None:
+    # The notebooks go first: a mark must never be in the gradebook without one.
+    for job, _, text in finished:
+        folder = course.folder("autograded", job.master.assignment, job.student)
+        save_file(folder / f"{job.master.name}.ipynb", text.encode())
+    graded = [
+        Graded(job.student, job.attempt.digest, job.attempt.handed_in, result)
+        for job, result, _ in finished
+    ]
+    for (student, *_), saved in zip(graded, writer.save(graded) if graded else [], strict=True):
+        batch.executed += 1
+        batch.reviews += [f"{student}: {review}" for review in saved.reviews]
+        if saved.before is not None and saved.before != saved.after:
+            batch.moved.append((student, saved.before, saved.after))
 
 
 def _copy_receipts(course: Course, assignment: str, student: str, submission: Submission) -> None:

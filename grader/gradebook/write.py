@@ -1,5 +1,6 @@
 """The one writer of marks. The caller commits, so a batch goes in whole or not."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -13,6 +14,15 @@ from grader.model.master import Master
 from grader.model.regrading import Earlier, StoredMark, regraded
 from grader.model.result import Result
 from grader.model.status import Status
+
+BLANK = "This cell was left blank."
+
+
+class Graded(NamedTuple):
+    student: str
+    digest: str
+    handed_in: datetime | None
+    result: Result
 
 
 class Saved(NamedTuple):
@@ -69,75 +79,116 @@ class Writer:
         ours = GRADES.c.cell_id.in_(tests) & (GRADES.c.notebook_id == NOTEBOOKS.c.id)
         return sql.exists().where(ours & GRADES.c.needs_manual_grade)
 
-    def save(self, student: str, digest: str, handed_in: datetime | None, result: Result) -> Saved:
-        self._row(STUDENTS, id=student)
-        submission = self._row(ASSIGNMENTS, assignment_id=self._assignment_id, student_id=student)
-        self._update(ASSIGNMENTS, [{"key": submission, "timestamp": handed_in}])
-        key = self._row(NOTEBOOKS, notebook_id=self._notebook_id, assignment_id=submission)
-        stored = self._db.execute(results.select().where(results.c.id == key)).first()
-        grades = self._children(GRADES, key, self._graded)
-        comments = self._children(COMMENTS, key, self._commented)
-
-        marks = regraded(self._master, result, _earlier(stored, digest, grades, comments))
-        self._update(
-            GRADES,
-            [
-                {"key": grades[name].id, "auto_score": mark.score, "needs_manual_grade": mark.waits}
-                for name, mark in marks.items()
-            ],
-        )
-        blank = {
-            n: "This cell was left blank." for n, answer in result.answers.items() if not answer
+    def save(self, graded: Sequence[Graded]) -> list[Saved]:
+        """Store results, of different students, in as few statements as for one."""
+        keys = self._notebook_keys(graded)
+        stored = {
+            row.id: row for row in self._db.execute(results.select().where(results.c.id.in_(keys)))
         }
-        self._update(
-            COMMENTS, [{"key": r.id, "auto_comment": blank.get(n)} for n, r in comments.items()]
-        )
-        reviews = {name: mark.review for name, mark in marks.items() if mark.review}
-        self._db.execute(results.delete().where(results.c.id == key))
-        self._db.execute(
-            results.insert(),
-            {
-                "id": key,
-                "submission_digest": digest,
-                "master_digest": self._master.digest,
-                "status": result.status,
-                "problem": result.problem,
-                "notes": result.notes,
-                "diagnoses": {n: [m.message, m.mistake] for n, m in result.marks.items()},
-                "answers": dict(result.answers),
-                "total": (total := sum(mark.score for mark in result.marks.values())),
-                "holds": dict(result.holds),
-                "reviews": reviews,
-                "retry": result.retry,
-            },
-        )
-        return Saved(stored.total if stored else None, total, list(dict.fromkeys(reviews.values())))
+        grades = _Children(self._db, GRADES, keys, self._graded)
+        comments = _Children(self._db, COMMENTS, keys, self._commented)
+        rows, saved = [], []
+        for key, (_, digest, _, result) in zip(keys, graded, strict=True):
+            earlier = _earlier(stored.get(key), digest, grades.of(key), comments.of(key))
+            marks = regraded(self._master, result, earlier)
+            for name, mark in marks.items():
+                grades.set(key, name, auto_score=mark.score, needs_manual_grade=mark.waits)
+            for name in self._commented:
+                comments.set(
+                    key, name, auto_comment=BLANK if result.answers.get(name) == "" else None
+                )
+            reviews = {name: mark.review for name, mark in marks.items() if mark.review}
+            rows.append(row := self._result_row(key, digest, result, reviews))
+            before = stored[key].total if key in stored else None
+            saved.append(Saved(before, row["total"], list(dict.fromkeys(reviews.values()))))
+        grades.write()
+        comments.write()
+        self._db.execute(results.delete().where(results.c.id.in_(keys)))
+        self._db.execute(results.insert(), rows)
+        return saved
 
-    def _row(self, table: sql.Table, **values: str) -> str:
-        """The id of the row with these values, which is made if need be."""
-        key = self._db.scalar(sql.select(table.c.id).filter_by(**values))
-        if key is None:
-            key = values.get("id") or new_uuid()
-            self._db.execute(table.insert(), values | {"id": key})
-        return str(key)
+    def _result_row(
+        self, key: str, digest: str, result: Result, reviews: dict[str, str]
+    ) -> dict[str, Any]:
+        return {
+            "id": key,
+            "submission_digest": digest,
+            "master_digest": self._master.digest,
+            "status": result.status,
+            "problem": result.problem,
+            "notes": result.notes,
+            "diagnoses": {
+                    name: [mark.message, mark.mistake, mark.behaviour, mark.example]
+                    for name, mark in result.marks.items()
+                },
+            "answers": dict(result.answers),
+            "total": sum(mark.score for mark in result.marks.values()),
+            "holds": dict(result.holds),
+            "reviews": reviews,
+            "retry": result.retry,
+        }
 
-    def _children(self, table: sql.Table, key: str, cells: dict[str, str]) -> dict[str, Any]:
-        """A submitted notebook's row for each cell, by the cell's name."""
-        # Naming the cells lets the database use nbgrader's one index, on (cell, notebook).
-        query = table.select().where(
-            table.c.cell_id.in_(cells.values()), table.c.notebook_id == key
+    def _notebook_keys(self, graded: Sequence[Graded]) -> list[str]:
+        """The id of each student's submitted notebook, which is made if need be."""
+        students = self._ids(STUDENTS, "id", [each.student for each in graded])
+        submissions = self._ids(
+            ASSIGNMENTS, "student_id", students, assignment_id=self._assignment_id
         )
-        found = {row.cell_id: row for row in self._db.execute(query)}
+        times = [
+            {"key": k, "timestamp": each.handed_in}
+            for k, each in zip(submissions, graded, strict=True)
+        ]
+        _update(self._db, ASSIGNMENTS, times)
+        return self._ids(NOTEBOOKS, "assignment_id", submissions, notebook_id=self._notebook_id)
+
+    def _ids(self, table: sql.Table, column: str, values: list[str], **shared: str) -> list[str]:
+        """For each value, the id of the row that has it. Rows are made as needed."""
+        query = sql.select(table.c[column], table.c.id).filter_by(**shared)
+        ids = {
+            value: key for value, key in self._db.execute(query.where(table.c[column].in_(values)))
+        }
         if new := [
-            {"cell_id": cell, "notebook_id": key} for cell in cells.values() if cell not in found
+            {"id": new_uuid(), column: value, **shared} for value in values if value not in ids
         ]:
             self._db.execute(table.insert(), new)
-            found = {row.cell_id: row for row in self._db.execute(query)}
-        return {name: found[cell] for name, cell in cells.items()}
+        ids |= {row[column]: row["id"] for row in new}
+        return [ids[value] for value in values]
 
-    def _update(self, table: sql.Table, rows: list[dict[str, Any]]) -> None:
-        if rows:
-            self._db.execute(table.update().where(table.c.id == sql.bindparam("key")), rows)
+
+class _Children:
+    """The grades, or the comments, of some submitted notebooks."""
+
+    def __init__(self, db: Any, table: sql.Table, keys: list[str], cells: dict[str, str]) -> None:
+        self._db, self._table, self._cells = db, table, cells
+        # Naming the cells lets the database use nbgrader's one index, on (cell, notebook).
+        query = table.select().where(
+            table.c.cell_id.in_(cells.values()), table.c.notebook_id.in_(keys)
+        )
+        self._rows = {(row.notebook_id, row.cell_id): row for row in db.execute(query)}
+        self._new: list[dict[str, Any]] = []
+        self._changed: list[dict[str, Any]] = []
+
+    def of(self, key: str) -> dict[str, Any]:
+        """One notebook's rows, by the cell's name."""
+        return {
+            n: self._rows[key, cell] for n, cell in self._cells.items() if (key, cell) in self._rows
+        }
+
+    def set(self, key: str, name: str, **values: Any) -> None:
+        if row := self._rows.get((key, self._cells[name])):
+            self._changed.append(values | {"key": row.id})
+        else:
+            self._new.append(values | {"notebook_id": key, "cell_id": self._cells[name]})
+
+    def write(self) -> None:
+        _update(self._db, self._table, self._changed)
+        if self._new:
+            self._db.execute(self._table.insert(), self._new)
+
+
+def _update(db: Any, table: sql.Table, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        db.execute(table.update().where(table.c.id == sql.bindparam("key")), rows)
 
 
 def _earlier(stored: Any, digest: str, grades: dict[str, Any], comments: dict[str, Any]) -> Earlier:

@@ -9,10 +9,10 @@ from grader.model.result import Result
 
 @dataclass(frozen=True)
 class StoredMark:
-    score: float | None
-    manual_score: float | None
-    extra_credit: float | None
-    waits: bool
+    score: float | None = None
+    manual_score: float | None = None
+    extra_credit: float | None = None
+    waits: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def regraded(master: Master, result: Result, earlier: Earlier) -> dict[str, NewM
 
 
 def _new_mark(exercise: Exercise, cell: Cell, result: Result, earlier: Earlier) -> NewMark:
-    old, score = earlier.marks[cell.name], _auto_score(cell, result)
+    old, score = earlier.marks.get(cell.name, StoredMark()), _auto_score(cell, result)
     if review := _review(exercise, cell, result, earlier):
         return NewMark(score, True, review)
     if old.manual_score is not None:
@@ -66,7 +66,7 @@ def _auto_score(cell: Cell, result: Result) -> float | None:
 
 def _review(exercise: Exercise, cell: Cell, result: Result, earlier: Earlier) -> str:
     """Why a marker should look again at their own mark, extra credit or comment."""
-    old, score = earlier.marks[cell.name], _auto_score(cell, result)
+    old, score = earlier.marks.get(cell.name, StoredMark()), _auto_score(cell, result)
     has_points = old.manual_score is not None or bool(old.extra_credit)
     if not has_points and exercise.name not in earlier.commented:
         return ""

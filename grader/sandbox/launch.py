@@ -88,6 +88,12 @@ def launch(isolation: Isolation, limits: Limits, modules: Sequence[str] = ()) ->
         return _zygote().fork(isolation, limits, modules)
 
 
+def warm_up() -> None:
+    """Have this process's zygote begin its imports, without waiting for it."""
+    if hasattr(os, "fork"):
+        _zygote()
+
+
 class _Zygote:
     def __init__(self) -> None:
         self._control, theirs = socket.socketpair()
