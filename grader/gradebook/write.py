@@ -144,9 +144,7 @@ class Writer:
     def _ids(self, table: sql.Table, column: str, values: list[str], **shared: str) -> list[str]:
         """For each value, the id of the row that has it. Rows are made as needed."""
         query = sql.select(table.c[column], table.c.id).filter_by(**shared)
-        ids = {
-            value: key for value, key in self._db.execute(query.where(table.c[column].in_(values)))
-        }
+        ids = {row[0]: row.id for row in self._db.execute(query.where(table.c[column].in_(values)))}
         if new := [
             {"id": new_uuid(), column: value, **shared} for value in values if value not in ids
         ]:
