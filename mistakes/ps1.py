@@ -1,11 +1,13 @@
 """Wrong solutions to ps1, each with its hint, and right ones written unlike the model's."""
 
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
+from helpers.checks import Score
 
 
 @mistake("minutes_between")
@@ -228,3 +230,165 @@ def mean_pace_plus_one_margin(X_train, y_train, X_test):
     pace = pd.Series(y_train / X_train[:, 0]).groupby(X_train[:, 1]).mean()
     r = y_train - X_train[:, 0] * pace[X_train[:, 1]].to_numpy()
     return X_test[:, 0] * pace[X_test[:, 1]].to_numpy() + np.quantile(r, 0.83)
+
+
+def clock(hour, minute):
+    return f"{hour:02}:{minute:02}"
+
+
+@inputs("minutes_between_same_day", draws=1)
+def morning_to_afternoon(rng):
+    """The end has fewer minutes on the clock than the start, so an hour is borrowed."""
+    return clock(*rng.integers([1, 31], [10, 60])), clock(*rng.integers([13, 1], [24, 30]))
+
+
+@inputs("minutes_between_overnight", draws=1)
+def evening_to_morning(rng):
+    return clock(*rng.integers([15, 1], [24, 30])), clock(*rng.integers([0, 31], [10, 60]))
+
+
+@inputs("minutes_between_overnight", draws=1)
+def nearly_a_whole_day(rng):
+    """The hours are equal, so only the minutes show that the end is on the next day."""
+    hour = rng.integers(1, 24)
+    return clock(hour, rng.integers(31, 60)), clock(hour, rng.integers(1, 30))
+
+
+def trips_with(rng, r):
+    """Trips in any order, on a route for each row of the residuals `r`."""
+    routes = rng.choice(["bridge", "coast", "docks", "hill", "ring", "tunnel"], len(r), False)
+    promised = rng.integers(30, 70, r.size)
+    columns = {"route": routes.repeat(r.shape[1]), "promised": promised}
+    return pd.DataFrame({**columns, "actual": promised + r.ravel()}).sample(
+        frac=1, random_state=rng
+    )
+
+
+@inputs("errors_by_route_late", draws=1)
+def late_trips(rng):
+    return (trips_with(rng, rng.integers(1, 25, (2, 4))).iloc[1:].reset_index(drop=True),)
+
+
+@inputs("errors_by_route_mixed", draws=1)
+def early_and_late_trips(rng):
+    """One route is early on the whole and one is late. The labels and columns are out of order."""
+    r = rng.integers([1, 7, 13], [6, 12, 25], (2, 3)) * [[1, -1, -1], [-1, 1, 1]]
+    return (trips_with(rng, r)[["promised", "actual", "route"]],)
+
+
+def times_with(rng, r):
+    """Real and promised times whose residuals are `r`, in any order."""
+    y_hat = rng.uniform(30, 70, len(r))
+    return y_hat + rng.permutation(r), y_hat
+
+
+@inputs("weighted_mse_flat", draws=1)
+def vans_with_one_empty(rng):
+    y, y_hat = times_with(rng, rng.uniform(2, 12, 5) * [1, -1, 1, -1, 1])
+    return y, y_hat, rng.permutation([0, *rng.choice(range(2, 9), 4, replace=False)])
+
+
+@inputs("weighted_mse_column", draws=1)
+def column_with_cancelled_trips(rng):
+    y, y_hat = times_with(rng, rng.uniform(2, 12, 6) * [1, -1, 1, -1, np.nan, np.nan])
+    return y, y_hat[:, None], rng.choice(range(2, 9), 6, replace=False)
+
+
+@inputs("lateness_loss_strict", draws=1)
+def trips_with_no_grace(rng):
+    """Some are early or late by less than a minute."""
+    r = rng.uniform([-15, -0.9, 0.1, 2, 8], [-2, -0.1, 0.9, 7, 20])
+    return *times_with(rng, r), rng.uniform(2, 8), 0
+
+
+@inputs("lateness_loss_grace", draws=1)
+def trips_on_each_side_of_the_grace(rng):
+    grace = int(rng.integers(2, 8))
+    r = grace * rng.uniform([-3, -0.9, 0.1, 1.02, 2], [-1.1, -0.1, 0.9, 1.1, 4])
+    return *times_with(rng, r), rng.uniform(2, 8), grace
+
+
+def untied_residuals(rng, spread):
+    """r and a price. Margins tie only when price + 1 divides the number of trips."""
+    price = int(rng.integers(2, 6))
+    n = (price + 1) * rng.integers(4, 7) + rng.integers(1, price + 1)
+    return rng.uniform(-15, 5) + rng.uniform(0, spread, n), price
+
+
+@inputs("best_margin_clear", draws=1)
+def residuals_far_apart(rng):
+    return untied_residuals(rng, spread=30)
+
+
+@inputs("best_margin_clear", draws=1)
+def residuals_within_a_minute(rng):
+    return untied_residuals(rng, spread=1)
+
+
+@inputs("best_margin_tie", draws=2)
+def residuals_with_a_tie(rng):
+    """With whole minutes and 16 or 32 trips, every mean is exact, so rounding breaks no tie."""
+    r = rng.choice(range(-40, 60), rng.choice([16, 32]), replace=False)
+    return r, int(rng.choice([3, 7]))
+
+
+def misses_and_warnings(rng):
+    """y and y_hat, with a different number of each of the four outcomes."""
+    counts = rng.choice(range(2, 9), 4, replace=False)
+    y, y_hat = rng.permutation(np.repeat([[0, 0], [0, 1], [1, 0], [1, 1]], counts, axis=0)).T
+    return y, y_hat
+
+
+@inputs("warning_cost_equal", draws=1)
+def errors_at_one_cost(rng):
+    cost = int(rng.integers(2, 200))
+    return *misses_and_warnings(rng), cost, cost
+
+
+@inputs("warning_cost_unequal", draws=1)
+def errors_at_two_costs(rng):
+    return *misses_and_warnings(rng), int(rng.integers(60, 300)), rng.uniform(2, 30)
+
+
+def forecasts_giving(rng, p):
+    """P and the outcomes, where what happened was given the probabilities `p`, in any order."""
+    p, outcomes = rng.permutation(p), rng.permutation(np.arange(len(p)) % 3)
+    share = rng.uniform(0.2, 0.8, len(p))
+    rows = np.column_stack([p, (1 - p) * share, (1 - p) * (1 - share)])
+    return np.array([np.roll(row, k) for row, k in zip(rows, outcomes, strict=True)]), outcomes
+
+
+@inputs("surprises_plain", draws=1)
+def forecasts_above_the_floor(rng):
+    p = rng.uniform([0.1, 0.2, 0.3, 0.5, 0.7], [0.2, 0.3, 0.5, 0.7, 0.8])
+    return *forecasts_giving(rng, p), rng.uniform(0.005, 0.03)
+
+
+@inputs("surprises_floor", draws=1)
+def forecasts_on_each_side_of_the_floor(rng):
+    floor = rng.uniform(0.02, 0.08)
+    p = [0, floor * rng.uniform(0.2, 0.8), floor * rng.uniform(1.2, 2), rng.uniform(0.3, 0.9), 1]
+    return *forecasts_giving(rng, p), floor
+
+
+def faster_city(rng, given, allowance):
+    """Trips in a new city, to be promised at no more than `allowance` times the model's cost."""
+    pace = rng.uniform(0.55, 0.75)
+    X, y = given.simulate_trips(900, rng, pace, rush_pace=pace * rng.uniform(1.7, 1.9))
+    price_paid, y_test = given.price_paid, y[300:]
+
+    def target(models):
+        limit = allowance * price_paid(y_test, models)
+        return Score("mean cost", partial(price_paid, y_test), like=y_test, at_most=limit)
+
+    return case(X[:300], y[:300], X[300:], gives=target)
+
+
+@inputs("promise_times_sensible", draws=1)
+def city_for_a_sensible_model(rng, given):
+    return faster_city(rng, given, allowance=2.4)
+
+
+@inputs("promise_times_careful", draws=1)
+def city_for_a_careful_model(rng, given):
+    return faster_city(rng, given, allowance=1.35)
