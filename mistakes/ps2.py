@@ -4,7 +4,8 @@ from itertools import count
 
 import numpy as np
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
+from helpers.losses import rmse
 
 
 @mistake("line_through", demo="lecture03.slide_the_line")
@@ -413,3 +414,168 @@ def medians_of_neighbours(x_train, y_train, x_test):
     x, y = ([np.median(values[rows]) for rows in groups] for values in (x_train, y_train))
     sound = y_train < 1.5 * np.interp(x_train, x, y)
     return np.polyval(np.polyfit(x_train[sound], y_train[sound], 2), x_test)
+
+
+def readings(rng, n):
+    """Signals that are well apart, in any order, and their noisy masses."""
+    x = rng.permutation(np.linspace(-1, 9, n) + rng.uniform(-0.5, 0.5, n))
+    return x, rng.uniform(2, 4) * x + rng.uniform(-6, -2) + rng.normal(0, 1.5, n)
+
+
+@inputs("line_through_origin", draws=1)
+def readings_pinned_at_zero(rng):
+    return *readings(rng, 5), 0, 0
+
+
+@inputs("line_through_point", draws=1)
+def readings_pinned_off_their_line(rng):
+    return *readings(rng, 5), rng.uniform(1.5, 3), rng.uniform(12, 16)
+
+
+def card(rng, mean_x):
+    n, mean_y, sd_x = int(rng.integers(4, 30)), rng.uniform(5, 25), rng.uniform(1.5, 4)
+    covariance = rng.choice([-1, 1]) * rng.uniform(4, 20)
+    return n, mean_x, mean_y, mean_x * mean_y + covariance, sd_x
+
+
+@inputs("line_from_card_centred", draws=1)
+def card_with_centred_signals(rng):
+    return card(rng, mean_x=0)
+
+
+@inputs("line_from_card_any", draws=1)
+def ordinary_card(rng):
+    return card(rng, mean_x=rng.uniform(3, 9))
+
+
+def unequal_counts(rng, n):
+    """No two are alike, and one of them is 1."""
+    return rng.permutation([1, *rng.choice(range(2, 12), n - 1, replace=False)])
+
+
+@inputs("weighted_line_full", draws=1)
+def counted_readings(rng):
+    return *readings(rng, 5), unequal_counts(rng, 5)
+
+
+@inputs("weighted_line_gaps", draws=1)
+def counted_readings_with_gaps(rng):
+    (x, y), counts = readings(rng, 7), unequal_counts(rng, 7)
+    unseen = rng.choice(np.flatnonzero(counts > 1), 2, replace=False)
+    y[unseen], counts[unseen] = np.nan, 0
+    return x, y, counts
+
+
+@inputs("worst_errors_light", draws=1)
+def lines_below_every_load(rng):
+    x = rng.uniform(1, 9, 5)
+    y = 3 * x + rng.uniform(3, 8, 5)
+    return x, y, np.sort(rng.uniform(0.5, 3, 4)), np.sort(rng.uniform(-3, 3, 3))
+
+
+@inputs("worst_errors_either", draws=1)
+def lines_above_and_below_the_loads(rng):
+    slopes = rng.uniform([0.5, 2.5, 5.5], [1.5, 3.5, 6.5])
+    return *readings(rng, 5), slopes, np.sort(rng.uniform(-7, 2, 4))
+
+
+def cubic_loss(rng, size):
+    """Every weight's slope depends on the others, and its estimate depends on h."""
+    a, b = rng.uniform(0.5, 1.5, size), rng.uniform(-3, 3, size)
+    return lambda w: (a @ w) ** 3 + (b @ w) ** 2
+
+
+@inputs("numerical_gradient_floats", draws=1)
+def loss_at_decimal_weights(rng):
+    return cubic_loss(rng, 3), rng.uniform(0.5, 2, 3) * [1, -1, 1], rng.uniform(0.05, 0.3)
+
+
+@inputs("numerical_gradient_integers", draws=1)
+def loss_at_whole_weights(rng):
+    return cubic_loss(rng, 4), rng.integers(1, 5, 4) * [1, -1, 1, -1], rng.uniform(0.05, 0.3)
+
+
+@inputs("largest_rate_equal", draws=1, rtol=1e-4)
+def signals_with_equal_counts(rng):
+    return rng.uniform([-1, 0.5, 1.5, 2.5], [0, 1.5, 2.5, 4]), np.full(4, rng.integers(2, 9))
+
+
+@inputs("largest_rate_unequal", draws=1, rtol=1e-4)
+def signals_with_unequal_counts(rng):
+    return readings(rng, 5)[0], unequal_counts(rng, 5)
+
+
+def valley_and_start(rng, given):
+    """A loss, its gradient and a start. The curvatures are below 1, about 3, and 8 to 12."""
+    curvatures = rng.permutation(rng.uniform([0.3, 2, 8], [0.8, 4, 12]))
+    bottom = rng.uniform(-4, 4, 3)
+    return *given.valley(curvatures, bottom), bottom + rng.uniform(2, 5, 3) * [1, -1, 1]
+
+
+@inputs("backtrack_safe", draws=1)
+def rate_that_needs_no_halving(rng, given):
+    """Any rate below 1 / (the sharpest curvature) keeps half of the tangent's promise."""
+    return *valley_and_start(rng, given), rng.uniform(0.03, 0.08), int(rng.integers(3, 6))
+
+
+@inputs("backtrack_bold", draws=1)
+def rate_that_needs_many_halvings(rng, given):
+    return *valley_and_start(rng, given), rng.uniform(1.5, 3), int(rng.integers(5, 8))
+
+
+def crates_in_order(rng):
+    """Readings, an order that repeats some rows, and a rate at which descent is stable."""
+    return *readings(rng, 5), rng.permutation(np.arange(8) % 5), rng.uniform(0.004, 0.01)
+
+
+@inputs("decaying_sgd_steady", draws=1)
+def crates_at_a_steady_rate(rng):
+    return *crates_in_order(rng), 0
+
+
+@inputs("decaying_sgd_decay", draws=1)
+def crates_at_a_decaying_rate(rng):
+    return *crates_in_order(rng), rng.uniform(0.1, 0.7)
+
+
+def descent_with_memory(rng, given, beta):
+    _, gradient, start = valley_and_start(rng, given)
+    return gradient, start, rng.uniform(0.03, 0.08), beta, int(rng.integers(4, 8))
+
+
+@inputs("nesterov_no_memory", draws=1)
+def plain_descent(rng, given):
+    return descent_with_memory(rng, given, beta=0)
+
+
+@inputs("nesterov_memory", draws=1)
+def descent_that_looks_ahead(rng, given):
+    return descent_with_memory(rng, given, beta=rng.uniform(0.5, 0.9))
+
+
+def new_spring(rng, given, slips, allowance):
+    """A log to learn from, with a target of `allowance` times the model's RMSE.
+
+    The slips are every tenth row in order of signal, as a chance run of them misleads sound fits.
+    """
+    power = rng.uniform(2, 2.2)
+    spring = {"gain": rng.uniform(26, 34) / 10**power, "power": power, "zero": rng.uniform(3, 6)}
+    x, y = given.simulate_scale(180, rng, **spring)
+    x_new, y_new = given.simulate_scale(200, rng, **spring)
+    if slips:
+        y[np.argsort(x)[rng.integers(3, 7) :: 10]] *= 2.2
+
+    def target(models):
+        return given.rmse_at_most(allowance * rmse(y_new, models), y_new)
+
+    return case(x, y, x_new, gives=target)
+
+
+@inputs("calibrate_careful", draws=1)
+def spring_with_a_careful_log(rng, given):
+    return new_spring(rng, given, slips=False, allowance=2.2)
+
+
+@inputs("calibrate_slips", draws=1)
+def spring_with_slips_in_its_log(rng, given):
+    return new_spring(rng, given, slips=True, allowance=3.6)
