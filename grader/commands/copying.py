@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 
 from grader.commands.terminal import counted, listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.files.submitted import read_submission
+from grader.lms.roster import course_roster
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.submission import joined
 from grader.pages.similar import write_similar
 from grader.similarity.compare import Findings, compare
-from grader.similarity.papers import paper_of
+from grader.similarity.papers import Paper, paper_of
 
 
 def similar(course: Course, assignment: str) -> list[Findings]:
@@ -31,11 +33,19 @@ def similar(course: Course, assignment: str) -> list[Findings]:
 
 
 def _findings(course: Course, master: Master, progress: Callable[[int, int], None]) -> Findings:
-    students, papers = course.students(master.assignment), []
-    for student in students:
+    students = course.students(master.assignment)
+    groups = {row.person.id: row.group for row in course_roster(course.root, None, []).rows}
+    # What a group handed in together is one paper.
+    papers: dict[tuple[str, str], Paper] = {}
+    for done, student in enumerate(students, start=1):
         submission = read_submission(course.folder("submitted", master.assignment, student))
-        papers.append(paper_of(master, student, submission))
-        progress(len(papers), len(students))
+        group = groups.get(student, "")
+        key = (group, submission.digest) if group else ("", student)
+        if key in papers:
+            papers[key] = replace(papers[key], author=f"{papers[key].author} + {student}")
+        else:
+            papers[key] = paper_of(master, student, submission)
+        progress(done, len(students))
     lectures = [json.loads(path.read_bytes()) for path in (course.root / "course").glob("*.ipynb")]
     given = [joined(cell["source"]) for lecture in lectures for cell in lecture["cells"]]
-    return compare(master, course.variants(master), papers, given)
+    return compare(master, course.variants(master), list(papers.values()), given)

@@ -65,7 +65,12 @@ def compare(
             [code_pieces(p.code.get(part, "")) for p in papers], foreseen
         )
     # Code of one's own is no excuse for copied prose.
-    weights = from_code.clip(min=0) + weigh.word_weights(weigh.rare_pieces_shared(own_words))
+    weights = from_code.clip(min=0)
+    for part in dict.fromkeys([*model.parts, ELSEWHERE]):
+        in_part = [
+            own & _pieces_of([p.words(part)]) for p, own in zip(papers, own_words, strict=True)
+        ]
+        weights += weigh.prose_weights(in_part)
 
     enough = math.log(MARGIN * max(1, math.comb(len(papers), 2)))
     weights = np.triu(weights, 1)
@@ -82,7 +87,7 @@ def compare(
     published = [
         _pair(paper, model, weight, enough, pieces & models_words)
         for paper, pieces in zip(papers, words, strict=True)
-        if (weight := _published_weight(paper, model, len(pieces & models_words))) > enough
+        if (weight := _published_weight(paper, model, pieces & models_words)) > enough
     ]
     return Findings(
         master,
@@ -101,7 +106,7 @@ def _words(paper: Paper) -> frozenset[str]:
     return _pieces_of([paper.words(part) for part in paper.parts])
 
 
-def _published_weight(paper: Paper, model: Paper, shared_words: int) -> float:
+def _published_weight(paper: Paper, model: Paper, shared: frozenset[str]) -> float:
     """A class's own answers cannot say how rare these are, as half of it may have copied them."""
     if paper.markers:
         return math.inf
@@ -110,7 +115,11 @@ def _published_weight(paper: Paper, model: Paper, shared_words: int) -> float:
         for part, source in model.code.items()
         if len(code_pieces(source)) >= LONG_ANSWER_PIECES
     )
-    return VERBATIM_WEIGHT * verbatim + float(weigh.word_weights(np.array(shared_words)))
+    texts = [_pieces_of([paper.words(part)]) for part in paper.parts]
+    counts = np.array([[len(text & shared), len(text)] for text in texts], np.float32).reshape(
+        -1, 2
+    )
+    return VERBATIM_WEIGHT * verbatim + float(weigh.word_weights(*counts.T).sum())
 
 
 def _pair(first: Paper, second: Paper, weight: float, enough: float, words: frozenset[str]) -> Pair:

@@ -9,7 +9,8 @@ from functools import lru_cache
 TOKENS_IN_A_PIECE, WORDS_IN_A_PIECE = 4, 6
 # No real answer is longer, and only this much of one is compared.
 MAX_CHARACTERS = 50_000
-_TOKEN = re.compile(r"\w+|\S")
+# A string, an attribute or a keyword argument is one token, and is never taken for a chosen name.
+_TOKEN = re.compile(r"'[^']*'|\.\w+|\w+=(?!=)|\w+|\S")
 WORD = re.compile(r"\w+")
 _REMARK = re.compile(r'#(.*)|"""([^"]*)"""')
 

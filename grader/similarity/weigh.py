@@ -19,7 +19,10 @@ SAME = 0.8
 COPIED_SHARE = 0.5
 # Code converges, and so does a phrase. Each piece beyond this many counts for this much.
 FREE_CODE_PIECES, CODE_PIECE_WEIGHT = 25, 0.25
-FREE_WORD_PIECES, WORD_PIECE_WEIGHT = 10, 0.7
+FREE_WORD_PIECES, WORD_PIECE_WEIGHT = 10, 1.0
+# Two answers to one question, written apart, have been seen to share a third of their pieces.
+# Up to this share, a piece only orders the pairs that are not matches.
+FREE_WORD_SHARE, HINT_WEIGHT = 0.4, 0.02
 # A piece that more than this many students have is common property, in a class of any size.
 FEW, FEW_SHARE = 6, 0.03
 
@@ -66,5 +69,12 @@ def code_weights(papers: Sequence[frozenset[str]], foreseen: frozenset[str]) -> 
     return np.where(same, np.minimum.outer(if_same, if_same) + length, if_not)
 
 
-def word_weights(shared_pieces: Table) -> Table:
-    return WORD_PIECE_WEIGHT * (shared_pieces - FREE_WORD_PIECES).clip(min=0)
+def word_weights(shared: Table, shorter: Table) -> Table:
+    """For one text, from the pieces that are shared and the number in the shorter of the two."""
+    free = np.maximum(FREE_WORD_PIECES, FREE_WORD_SHARE * shorter)
+    return WORD_PIECE_WEIGHT * (shared - free).clip(min=0) + HINT_WEIGHT * np.minimum(shared, free)
+
+
+def prose_weights(papers: Sequence[frozenset[str]]) -> Table:
+    sizes = np.array([len(pieces) for pieces in papers], np.float32)
+    return word_weights(rare_pieces_shared(papers), np.minimum.outer(sizes, sizes))
