@@ -91,7 +91,7 @@ c.Exchange.assignment_dir = {str(home)!r}
 
     small.shell("nbgrader", "collect", "ps1")
     small.run("grade", "ps1")
-    assert "from the nbgrader exchange: 1 student, 1 new attempt" in small.run("collect", "ps1")
+    assert "from the nbgrader exchange: 1 student, 0 new attempts" in small.run("collect", "ps1")
     assert "Ran 0 notebooks" in small.run("grade", "ps1")
     assert small.standings()[getpass.getuser()].score == 10
     small.run("feedback", "ps1")
