@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
 from helpers.datasets import load_boston
 from helpers.linear import least_squares, with_bias
+from helpers.losses import rmse
 
 
 def flags(homes, districts):
@@ -338,3 +339,181 @@ def on_a_log_scale(X_train, y_train, X_test):
 def logarithm_of_the_value_alone(X_train, y_train, X_test):
     A, B = (np.c_[np.ones(len(X)), X.fillna(X_train.median())] for X in (X_train, X_test))
     return np.exp(B @ np.linalg.lstsq(A, np.log(y_train))[0])
+
+
+def district_names(rng, n):
+    names = ["canal", "docks", "heath", "hill", "market", "mill", "park", "quay"]
+    return rng.choice(names, n, replace=False).tolist()
+
+
+def homes_in(rng, districts):
+    """Six homes, with at least one in each of these districts."""
+    area, age = rng.uniform(40, 160, 6), rng.integers(2, 90, 6)
+    district = rng.permutation(np.resize(districts, 6))
+    return pd.DataFrame({"area": area, "district": district, "age": age})
+
+
+@inputs("design_matrix_basic", draws=1)
+def homes_in_every_district(rng):
+    districts = sorted(district_names(rng, 4))
+    return homes_in(rng, districts), ["area", "age"], districts
+
+
+@inputs("design_matrix_any_table", draws=1)
+def untidy_homes(rng):
+    """A district is empty, a column is spare, and neither list is in the table's order."""
+    a, b, c, d = sorted(district_names(rng, 4))
+    homes = homes_in(rng, [a, b, c]).assign(price=rng.integers(150, 600, 6))
+    return homes.set_axis(rng.choice(40, 6, replace=False)), ["age", "area"], [c, a, d, b]
+
+
+def design(rng, n, d):
+    """A column of ones, then d features of both signs that are not centred."""
+    return with_bias(rng.uniform(-2, 5, (n, d)))
+
+
+def sales_with(rng, r):
+    """X, y, whole starting weights that leave the residuals `r`, and a gentle rate."""
+    X, w = design(rng, len(r), 2), rng.integers(2, 7, 3) * [1, 1, -1]
+    return X, X @ w + r, w, rng.uniform(0.002, 0.006)
+
+
+@inputs("lms_trace_plain", draws=1)
+def ordinary_sales(rng):
+    order = rng.permutation(np.arange(6) % 4).tolist()
+    return *sales_with(rng, rng.uniform(2, 8, 4) * [1, -1, 1, -1]), order, 100
+
+
+@inputs("lms_trace_capped", draws=1)
+def freak_and_ordinary_sales(rng):
+    """An ordinary sale comes first, before the freaks of both signs can move the weights."""
+    r = rng.uniform([1, 40, -60, -3], [3, 60, -40, -1])
+    return *sales_with(rng, r), [3, *rng.permutation(4).tolist()], rng.uniform(5, 9)
+
+
+@inputs("robust_scale_basic", draws=1)
+def columns_with_a_mansion(rng):
+    """The quartiles fall between rows, and the last column's IQR is below 1."""
+    X = rng.uniform([-3, 40, 0.1], [9, 160, 0.9], (12, 3))
+    X[rng.integers(8), 1] *= 20
+    return X[:8], X[8:]
+
+
+@inputs("robust_scale_rare", draws=1)
+def rare_and_constant_columns(rng):
+    """The columns are ordinary, rare on both sides, rare with a range below 1, and constant."""
+    X_train = np.tile(rng.uniform(2, 9, 4), (9, 1))
+    X_train[:, 0] = rng.uniform(-3, 9, 9)
+    X_train[:2, 1] += rng.uniform([-12, 5], [-3, 40])
+    X_train[2, 2] += rng.uniform(0.2, 0.8)
+    return rng.permutation(X_train), rng.uniform(-3, 12, (3, 4))
+
+
+def scaled_model(rng):
+    """v, and the centres and spreads of three features."""
+    v, centre = rng.uniform(2, 9, 4) * [1, -1, 1, 1], rng.uniform(3, 40, 3) * [1, 1, -1]
+    return v, centre, rng.uniform([2, 0.2, 10], [8, 0.8, 40])
+
+
+@inputs("raw_weights_features", draws=1)
+def model_of_the_raw_price(rng):
+    return *scaled_model(rng), 0, 1
+
+
+@inputs("raw_weights_target", draws=1)
+def model_of_the_scaled_price(rng):
+    return *scaled_model(rng), rng.uniform(200, 500), rng.uniform(40, 150)
+
+
+def counted_rows(rng, y_shape):
+    """Five rows, one of which stands for no flats."""
+    counts = rng.permutation([0, *rng.choice(range(2, 10), 4, replace=False)])
+    return design(rng, 5, 2), rng.uniform(-5, 30, y_shape), counts
+
+
+@inputs("weighted_equations_one_output", draws=1)
+def rows_with_one_output(rng):
+    return counted_rows(rng, y_shape=5)
+
+
+@inputs("weighted_equations_several_outputs", draws=1)
+def rows_with_four_outputs(rng):
+    return counted_rows(rng, y_shape=(5, 4))
+
+
+def report(rng, n):
+    X = design(rng, n, 2)
+    y = X @ rng.uniform([10, 2, -5], [20, 6, -1]) + rng.normal(0, 2, n)
+    return n, X.T @ X / n, X.T @ y / n
+
+
+@inputs("pooled_fit_equal", draws=1)
+def offices_of_one_size(rng):
+    n = int(rng.integers(6, 12))
+    return ([report(rng, n) for _ in range(4)],)
+
+
+@inputs("pooled_fit_unequal", draws=1)
+def offices_large_and_small(rng):
+    """Two of them have too few sales for a fit of their own."""
+    sizes = rng.permutation([1, 2, *rng.integers([5, 10], [10, 20])])
+    return ([report(rng, n) for n in sizes.tolist()],)
+
+
+@inputs("smallest_change_exact", draws=1)
+def fewer_sales_than_weights(rng):
+    """Each home stands out in a feature of its own, so no two rows are nearly alike."""
+    X = with_bias(rng.uniform(-1, 2, (3, 4)) + 6 * np.eye(3, 4))
+    return X, rng.uniform(10, 60, 3), rng.uniform(-4, 8, 5)
+
+
+@inputs("smallest_change_twins", draws=1)
+def twins_at_new_prices(rng):
+    """The homes are the written-out case's: on a random singular X, solvers differ on the rank."""
+    X = np.array([[1, 1, 1, 1], [1, 4, 0, 3], [1, 1, 1, 1]])
+    return X, rng.uniform([5, 25, 14], [12, 50, 22]), rng.uniform(-4, 8, 4)
+
+
+def later_values(rng, boston):
+    """Simulated values: a smooth fit to the real ones, with new tastes, prices and noise."""
+    crim, rm, dis, lstat, medv = boston[["crim", "rm", "dis", "lstat", "medv"]].to_numpy().T
+    bends = [np.log(crim), np.log(dis), np.log(lstat), rm**2, lstat**2, rm * lstat]
+    X = with_bias(np.column_stack([boston.drop(columns="medv"), *bends]))
+    smooth = X @ least_squares(X, medv) + rng.uniform(1.6, 2) * dis
+    return rng.uniform(2.5, 4) * np.maximum(smooth + rng.normal(0, 2, len(medv)), 5)
+
+
+def later_tracts(rng, given):
+    """No test tract lies beyond the training range, where a sound curve can go astray by chance."""
+    X_train, y_train, X_test, y_test = given.deal_tracts(later_values(rng, given.boston), rng)
+    beyond = (X_test.lt(X_train.min()) | X_test.gt(X_train.max())).any(axis=1)
+    rows = np.resize(np.flatnonzero(~beyond), len(X_test))
+    return X_train, y_train, X_test.iloc[rows].reset_index(drop=True), y_test[rows]
+
+
+def flat_and_bent_errors(X_train, y_train, X_test, y_test):
+    """The RMSE of the flat fit, and the worst of two fits that have one simple bend each."""
+    flat = fit_on(lambda X: X, X_train, y_train, X_test)
+    squared = fit_on(lambda X: np.c_[X, X["lstat"] ** 2], X_train, y_train, X_test)
+    logged = np.exp(fit_on(lambda X: X, X_train, np.log(y_train), X_test))
+    return rmse(y_test, flat), max(rmse(y_test, squared), rmse(y_test, logged))
+
+
+def later_year(rng, given, allowance):
+    """A year in which any bend clearly helps. The target is `allowance` times a flat fit's RMSE."""
+    for _ in range(1000):
+        *data, y_test = later_tracts(rng, given)
+        flat, bent = flat_and_bent_errors(*data, y_test)
+        if bent < 0.84 * flat:
+            return case(*data, gives=given.rmse_at_most(allowance * flat, y_test))
+    raise ValueError("in no simulated year does a bend clearly help")
+
+
+@inputs("value_tracts_sound", draws=1)
+def year_for_a_sound_model(rng, given):
+    return later_year(rng, given, allowance=1.3)
+
+
+@inputs("value_tracts_curved", draws=1)
+def year_for_a_model_that_bends(rng, given):
+    return later_year(rng, given, allowance=0.99)
