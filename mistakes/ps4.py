@@ -5,7 +5,9 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from grader.mistakes import also_right, mistake
+from grader.mistakes import also_right, case, inputs, mistake
+from helpers import regularised
+from helpers.losses import rmse
 
 
 @mistake("oven_features", demo="lecture06.four_degrees")
@@ -330,3 +332,167 @@ def with_a_pipeline(X_train, y_train, X_test):
 
     model = make_pipeline(StandardScaler(), PolynomialFeatures(2), StandardScaler(), RidgeCV())
     return model.fit(X_train, y_train).predict(X_test)
+
+
+@inputs("oven_features_all", draws=1)
+def settings_with_no_limit(rng):
+    u, v = rng.uniform(1.5, 4, (2, 3)) * [[1, -1, 1], [-1, 1, 1]]
+    degree = int(rng.integers(3, 6))
+    return u, v, degree, degree + int(rng.integers(0, 3))
+
+
+@inputs("oven_features_limited", draws=1)
+def settings_whose_powers_overflow(rng):
+    """Whole numbers whose highest powers are too large for 64 bits, in both inputs."""
+    u, v = rng.integers(60_000, 90_000, (2, 3)) * [[1, -1, 1], [-1, 1, 1]]
+    return u, v, int(rng.integers(6, 8)), int(rng.integers(4, 6))
+
+
+def batches_of(rng, sizes):
+    """The loaves of batches with these sizes, in any order, numbered with gaps."""
+    return rng.permutation(np.repeat(rng.choice(90, len(sizes), replace=False), sizes))
+
+
+@inputs("batch_folds_sizes", draws=1)
+def batches_of_different_sizes(rng):
+    return batches_of(rng, rng.choice(range(1, 10), 7, replace=False)), int(rng.integers(3, 5))
+
+
+@inputs("batch_folds_ties", draws=1)
+def many_batches_of_equal_size(rng):
+    """A sort that is not stable may keep the order of a few ties, but not of so many."""
+    return batches_of(rng, np.repeat([1, 2, 3], 10)), int(rng.integers(3, 6))
+
+
+def loaves(rng, n, d):
+    """X and y. Each column has one large entry, so that the columns are far from dependent."""
+    X = rng.permutation(rng.uniform(-1, 3, (n, d)) + 6 * np.eye(n, d))
+    return X, 90 + X @ rng.uniform(-3, 3, d) + rng.normal(0, 5, n)
+
+
+@inputs("loo_residuals_plain", draws=1)
+def loaves_with_no_penalty(rng):
+    return *loaves(rng, 8, 2), 0
+
+
+@inputs("loo_residuals_ridge", draws=1)
+def loaves_with_a_penalty(rng):
+    return *loaves(rng, 6, 3), rng.uniform(1.5, 4)
+
+
+def curve_through(rng, settings, degree, sizes):
+    """Arguments for loaves at `settings`, which are whole numbers that each stand for one x."""
+    x = rng.permutation(np.linspace(-2, 6, 9) + rng.uniform(-0.2, 0.2, 9))[settings]
+    x_val = rng.uniform(-2, 6, 4)
+    y, y_val = (80 + 6 * at - at**2 + rng.normal(0, 4, len(at)) for at in (x, x_val))
+    return x, y, x_val, y_val, degree, np.array(sizes)
+
+
+@inputs("learning_curve_plain", draws=1)
+def loaves_at_different_settings(rng):
+    return curve_through(rng, np.arange(9), degree=int(rng.integers(2, 4)), sizes=[6, 8])
+
+
+@inputs("learning_curve_repeats", draws=1)
+def loaves_at_repeated_settings(rng):
+    """The sizes hold 2, 3 and 6 different settings: too few, just enough, and plenty."""
+    return curve_through(rng, [0, 1, 0, 2, 1, 3, 4, 0, 5], degree=2, sizes=[3, 5, 9])
+
+
+@inputs("ridge_each_prices", draws=1)
+def a_price_for_every_column(rng):
+    return *loaves(rng, 6, 3), rng.permutation(rng.uniform([0.1, 1.5, 4], [0.8, 3, 8]))
+
+
+@inputs("ridge_each_free", draws=1)
+def wide_table_with_a_free_column(rng):
+    X, y = loaves(rng, 4, 5)
+    return X, y, np.insert(rng.uniform(1.5, 6, 4), rng.integers(4), 0)
+
+
+def step_from(rng, w):
+    """w, b, X, y and a rate. No slope of the MSE is steeper than 6."""
+    X, b = rng.uniform(-2, 3, (3, len(w))), rng.uniform(2, 6)
+    return w, b, X, X @ w + b + rng.uniform(-1, 1, 3), rng.uniform(0.02, 0.05)
+
+
+@inputs("elastic_step_smooth", draws=1)
+def step_with_no_l1_penalty(rng):
+    return *step_from(rng, rng.uniform(0.5, 3, 4) * [1, -1, 1, -1]), 0, rng.uniform(1.5, 3)
+
+
+@inputs("elastic_step_sparse", draws=1)
+def step_that_zeroes_small_weights(rng):
+    """Of each sign, a large weight survives and a small one stops at zero."""
+    w = rng.permutation(rng.uniform([1.5, -3, 0.01, -0.04], [3, -1.5, 0.04, -0.01]))
+    return *step_from(rng, w), rng.uniform(8, 12), rng.uniform(1.5, 3)
+
+
+def scored_penalties(rng, before, after):
+    """Rising penalties and their errors. The right choice is only just within the limit.
+
+    Its neighbours are `before` and `after` standard errors above the lowest mean.
+    """
+    k, best = int(rng.integers(4, 6)), rng.integers(1, 11)
+    above = rng.uniform(3, 6, 16)
+    above[best : best + 4] = 0, before, rng.uniform(0.93, 0.98), after
+    spread = rng.uniform(0.2, 0.6, 16)
+    spread[best] = 1
+    noise = rng.normal(size=(16, k))
+    noise = (noise - noise.mean(axis=1, keepdims=True)) / noise.std(axis=1, ddof=1, keepdims=True)
+    errors = above[:, None] + spread[:, None] * np.sqrt(k) * noise
+    return np.geomspace(0.001, 30, 16) * rng.uniform(1, 2), 40 + rng.uniform(1.5, 4) * errors
+
+
+@inputs("one_se_choice_sorted", draws=2)
+def penalties_in_order(rng):
+    return scored_penalties(rng, before=0.5, after=1.05)
+
+
+@inputs("one_se_choice_shuffled", draws=2)
+def penalties_in_any_order(rng):
+    """A penalty that is not good enough lies between the lowest mean and the right choice."""
+    (lams, errors), order = scored_penalties(rng, before=1.5, after=3), rng.permutation(16)
+    return lams[order], errors[order]
+
+
+def new_recipe(rng, given, n):
+    """X_train, y_train, X_test and y_test, with the columns in another order and other units."""
+    X, y = given.simulate_loaves(n + 200, rng)
+    X = X[:, rng.permutation(7)] * 10 ** rng.uniform(-1, 1, 7) + rng.uniform(10, 40)
+    y = rng.uniform(0.4, 0.8) * y + rng.uniform(300, 500)
+    return X[:n], y[:n], X[n:], y[n:]
+
+
+def worst_quadratic_error(X_train, y_train, X_test, y_test):
+    """The highest RMSE of a quadratic, with any penalty from none to a strong one."""
+    z = (np.vstack([X_train, X_test]) - X_train.mean(axis=0)) / X_train.std(axis=0)
+    i, j = np.triu_indices(z.shape[1])
+    A, new = np.split(np.column_stack([z, z[:, i] * z[:, j]]), [len(y_train)])
+    fits = [regularised.ridge(A, y_train, lam) for lam in (0, 0.01, 0.1, 1)]
+    return max(rmse(y_test, fit.predict(new)) for fit in fits)
+
+
+def telling_recipe(rng, given, n):
+    """A recipe on which a flat model misses the target, and a quadratic meets it easily.
+
+    Validation on 40 loaves sometimes picks a poor penalty, so the target forgives that. The
+    written-out cases are the ones that insist on a penalty.
+    """
+    for _ in range(1000):
+        X_train, y_train, X_test, y_test = new_recipe(rng, given, n)
+        limit = 1.2 * worst_quadratic_error(X_train, y_train, X_test, y_test)
+        flat = regularised.ridge(X_train, y_train, 0).predict(X_test)
+        if rmse(y_test, flat) > limit:
+            return case(X_train, y_train, X_test, gives=given.rmse_within(limit, y_test))
+    raise ValueError("on no recipe does a quadratic clearly beat a flat model")
+
+
+@inputs("predict_height_plenty", draws=1)
+def recipe_with_200_loaves(rng, given):
+    return telling_recipe(rng, given, 200)
+
+
+@inputs("predict_height_scarce", draws=1)
+def recipe_with_40_loaves(rng, given):
+    return telling_recipe(rng, given, 40)
