@@ -491,14 +491,21 @@ def a_singular_gram_matrix(rng):
 
 
 def another_kiln(rng, given, useless):
-    """Firings in other units. One log is harder than another, so the target is a low one."""
-    spread = 10 ** rng.uniform([-2, 1.5], [-1, 2.5])
-    X, y = given.simulate_firings(340, rng, spread * rng.uniform(5, 30, 2), spread, useless)
+    """Firings in other units. One log is harder than another, so the target is a low one.
+
+    No training tile is a close call. Otherwise a small validation set would now and then prefer
+    the wrong pair of columns, and a sound method would fail by bad luck.
+    """
+    seed, spread = rng.integers(2**32), 10 ** rng.uniform([-2, 1.5], [-1, 2.5])
+    X, y = given.simulate_firings(600, seed, spread * rng.uniform(5, 30, 2), spread, useless)
+    heat, time = given.simulate_firings(600, seed, best=0, spread=1)[0][:400].T
+    is_clear = np.abs((heat + 0.4 * time) ** 2 + 0.8 * time**2 - 1.6) > 0.6
+    train = np.flatnonzero(is_clear)[:200]
 
     def target(models):
-        return given.accuracy_target(y[140:], np.mean(models == y[140:]) - 0.2)
+        return given.accuracy_target(y[400:], np.mean(models == y[400:]) - 0.2)
 
-    return case(X[:140], y[:140], X[140:], gives=target)
+    return case(X[train], y[train], X[400:], gives=target)
 
 
 @inputs("predict_passes_two_columns", draws=1)
