@@ -34,4 +34,6 @@ c.Autograde.exporter_class = "grader.plugins.Grade"
 c.GenerateFeedback.preprocessors = []
 c.GenerateFeedback.exporter_class = "grader.plugins.FeedbackPage"
 c.ExchangeFactory.release_feedback = "grader.plugins.ReleaseFeedback"
+# A lecture has no graded cell, so Validate would pass it whatever its checks said.
+c.Validator.validate_all = True
 c.ExportApp.plugin_class = "grader.plugins.GradeTable"

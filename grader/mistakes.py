@@ -32,6 +32,6 @@ def case(*args: Any, **options: Any) -> dict[str, Any]:
 
     `gives` is a function here: from the model's result to what is expected, such as a `Score`
     with a target a little below the model's. `through` is a function from the answer to what
-    should be called, such as `drawn`.
+    should be called, such as `plotted("lines")`.
     """
     return {"args": args, **options}

@@ -12,13 +12,12 @@ import numpy as np
 
 from grader.cells.chance import seeded
 from grader.cells.execute import execute
-from grader.grading.judge import Judge, check_drawn
+from grader.grading.judge import Judge, passes
 from grader.model.drawn import DrawnCase, Generator
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.variant import Variant
 from helpers.checks.call import plain_result
-from helpers.checks.graded import CheckFailed, known_symptoms
 
 # How many draws a generator may waste on inputs on which right answers disagree.
 SPARE_DRAWS = 10
@@ -77,25 +76,16 @@ class Drawer:
             raise TypeError("a generator returns a tuple of arguments, or a case(...)")
         gives = options.get("gives", lambda result: result)
         if callable(gives):
-            model = through(self._model) if through else self._model
-            gives = gives(plain_result(model, args, options.get("keywords")))
+            gives = gives(plain_result(self._model, args, options.get("keywords"), through))
         label = f"{self.generator.name}, draw {number + 1}"
         options = {**self.generator.tolerances, **options, "gives": gives, "case": label}
         return DrawnCase(args, options, through)
 
     def dissenters(self, case: DrawnCase, model_too: bool = False) -> list[str]:
         """The right answers that fail this case."""
-        token = known_symptoms.set({})
         answers = self._also_right | ({"the model solution": self._model} if model_too else {})
-        failed = []
-        for name, answer in answers.items():
-            try:
-                with seeded():
-                    check_drawn(answer, case)
-            except CheckFailed:
-                failed.append(name)
-        known_symptoms.reset(token)
-        return failed
+        with seeded():
+            return [name for name, answer in answers.items() if not passes(answer, case)]
 
     def fair_cases(self, secret: str) -> list[DrawnCase]:
         """Its cases, less any on which right answers disagree."""

@@ -4,7 +4,7 @@ import pickle
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,16 +17,30 @@ from grader.cells.chance import seeded
 from grader.cells.execute import CELL, execute
 from grader.cells.names import names_in
 from grader.files.saving import save_folder
+from grader.grading.behaviour import behaviour_of, example_of
+from grader.grading.slips import slips_of
 from grader.model.drawn import DrawnCase
 from grader.model.errors import CourseError
 from grader.model.master import Cell, Master
 from grader.model.result import Mark
 from helpers.checks.call import Unusable
-from helpers.checks.graded import CheckFailed, check_hidden, known_symptoms
+from helpers.checks.diagnosis import Diagnosis, diagnose
+from helpers.checks.expected import Score
+from helpers.checks.graded import check_hidden, failure, listener
+from helpers.checks.misreadings import Model
+from helpers.checks.verdict import Trial
+
+LookUp = Callable[[str], Any]
+# The trials of each test cell that has been marked, by its name.
+Seen = dict[str, list[Trial]]
 
 
 class Missing(Exception):
     """The student's notebook does not define a name that a test needs."""
+
+
+class _Enough(Exception):
+    """A test has failed, and the rest of it would tell no more."""
 
 
 def score_of(last_value: Any, points: float) -> float:
@@ -60,7 +74,8 @@ class Judge:
         self._given = self._set_up()
         answers = [names_in(cell.source).defines for cell in master.with_role("answer")]
         self._answers = frozenset[str]().union(*answers)
-        self._exercise_of = {test.name: e.name for e in master.exercises for test in e.tests}
+        self._exercise_of = {test.name: e for e in master.exercises for test in e.tests}
+        self._models: dict[str, Model | None] = {}
         self._copiers = {test.name: self._copier(test) for test in master.with_role("test")}
 
     def _set_up(self) -> dict[str, Any]:
@@ -92,21 +107,76 @@ class Judge:
         names = names_in(test.source)
         return sorted(self._answers & (names.reads - names.binds))
 
-    def mark(self, test: Cell, look_up: Callable[[str], Any]) -> Mark:
-        """`look_up` gives the student's function or value of a name, or raises Missing."""
-        token = known_symptoms.set(self._master.symptoms)
+    def mark(self, test: Cell, look_up: LookUp, seen: Seen | None = None) -> Mark:
+        """`look_up` gives the student's function or value of a name, or raises Missing.
+
+        `seen` is kept by the caller for one submission, so that a diagnosis can draw on the
+        exercise's earlier test cells.
+        """
+        trials: list[Trial] = []
+        seen = {} if seen is None else seen
+        seen[test.name] = trials
+
+        def listen(trial: Trial) -> None:
+            trials.append(trial)
+            if not _is_worth_going_on(trial):
+                raise _Enough
+
+        try:
+            mark = Mark.for_score(self._score(test, look_up, listen), test.points)
+        except Exception as error:
+            mark = replace(_mark_for(error), visible=self._is_visible(test, error))
+        if all(trial.verdict.outcome == "right" for trial in trials):
+            return mark
+        tests = self._exercise_of[test.name].tests if test.name in self._exercise_of else [test]
+        before = [t for each in tests[: tests.index(test)] for t in seen.get(each.name, [])]
+        return self._failed(test, trials, before)
+
+    def trials(self, test: Cell, look_up: LookUp) -> list[Trial]:
+        """Every check's trial, not stopping at one that fails."""
+        trials: list[Trial] = []
+        with suppress(Exception):
+            self._score(test, look_up, trials.append)
+        return trials
+
+    def _score(self, test: Cell, look_up: LookUp, listen: Callable[[Trial], None]) -> float:
+        token = listener.set(listen)
         try:
             theirs = {name: look_up(name) for name in self.needs(test)}
             namespace = self._given | self._copiers[test.name]() | theirs
             with seeded():
                 score = score_of(execute(test.source, namespace), test.points)
                 for case in self._master.drawn.get(test.name, ()):
-                    check_drawn(theirs[self._exercise_of[test.name]], case)
-        except Exception as error:
-            return replace(_mark_for(error), visible=self._is_visible(test, error))
+                    _check_drawn(theirs[self._exercise_of[test.name].name], case)
+            return score
         finally:
-            known_symptoms.reset(token)
-        return Mark.for_score(score, test.points)
+            listener.reset(token)
+
+    def _failed(self, test: Cell, trials: list[Trial], before: list[Trial]) -> Mark:
+        first = next(n for n, trial in enumerate(trials) if trial.verdict.outcome != "right")
+        failed, visible = trials[first], not trials[first].case.hidden
+        if not failed.is_wrong:
+            return Mark(0, str(failure(failed, Diagnosis())), visible=visible, attempted=False)
+        earlier, later = [*before, *trials[:first]], trials[first + 1 :]
+        found = Diagnosis()
+        # The mark is settled, and no result is odd enough to be allowed to unsettle it.
+        with suppress(Exception):
+            found = diagnose(failed, earlier, later, self._master.symptoms, self._model(test))
+        mark = Mark(0, str(failure(failed, found)), found.mistake, visible)
+        if found.mistake:
+            return mark
+        return replace(mark, behaviour=behaviour_of(trials), example=example_of(failed))
+
+    def _model(self, test: Cell) -> Model | None:
+        exercise = self._exercise_of.get(test.name)
+        if exercise is None or exercise.answer is None:
+            return None
+        if exercise.name not in self._models:
+            execute(exercise.answer.source, namespace := self.namespace())
+            function = namespace.get(exercise.name)
+            slipped = slips_of(exercise.answer.source, exercise.name, self._given)
+            self._models[exercise.name] = Model(function, slipped) if callable(function) else None
+        return self._models[exercise.name]
 
     def _is_visible(self, test: Cell, error: Exception) -> bool:
         """Whether the student's own copy of the test would have raised this too."""
@@ -118,24 +188,39 @@ class Judge:
         )
 
 
-def check_drawn(answer: Callable[..., Any], case: DrawnCase) -> None:
-    check_hidden(case.through(answer) if case.through else answer, *case.args, **case.options)
+def _is_worth_going_on(trial: Trial) -> bool:
+    """After a wrong value, the cell's other cases may show a pattern, and cost what a pass does."""
+    if trial.is_wrong:
+        return not (trial.verdict.reason or isinstance(trial.case.expected, Score))
+    return trial.verdict.outcome == "right"
+
+
+def _check_drawn(answer: Callable[..., Any], case: DrawnCase) -> None:
+    check_hidden(answer, *case.args, through=case.through, **case.options)
+
+
+def passes(answer: Callable[..., Any], case: DrawnCase) -> bool:
+    trials: list[Trial] = []
+    token = listener.set(trials.append)
+    try:
+        _check_drawn(answer, case)
+    finally:
+        listener.reset(token)
+    return trials[0].verdict.outcome == "right"
 
 
 def _mark_for(error: Exception) -> Mark:
     match error:
-        case CheckFailed():
-            return Mark(0, str(error), error.mistake, attempted=error.attempted)
         case Missing():
             return Mark(0, f"✗ `{error}` is not defined. Does its cell run without an error?")
         case NotImplementedError():
             return Mark(0, "○ Not attempted.", attempted=False)
         case Unusable():
             return Mark(0, f"✗ {error.reason}")
-    return Mark(0, f"✗ A test failed with {type(error).__name__}.")
+    return Mark(0, f"✗ A test failed with {type(error).__name__}.", example=f"{error!r:.300}")
 
 
-def looking_in(namespace: Mapping[str, Any]) -> Callable[[str], Any]:
+def looking_in(namespace: Mapping[str, Any]) -> LookUp:
     def look_up(name: str) -> Any:
         if name not in namespace:
             raise Missing(name)

@@ -1,6 +1,6 @@
 """The student's functions and values as the judge sees them, through their shell's replies."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ from grader.grading.judge import Missing
 from grader.model.submission import joined
 from grader.sandbox.faults import Fault
 from grader.sandbox.session import Session
-from helpers.checks.call import Unusable
+from helpers.checks.call import Elsewhere, Line, Through, Unusable
 from helpers.checks.plain import decode
 
 
@@ -35,11 +35,19 @@ def value_in(reply: dict[str, Any]) -> Any:
     if reply.get("not attempted"):
         raise NotImplementedError
     if "value" not in reply:
-        raise Unusable(joined(reply.get("reason"))[:200], joined(reply.get("detail"))[:1000])
+        reason, detail, raised = (joined(reply.get(key)) for key in ("reason", "detail", "raised"))
+        raise Unusable(reason[:250], detail[:1000], raised[:1000].split(), _line_in(reply))
     try:
         return decode(reply["value"])
     except Exception:
         raise Unusable("It returned something that is not plain data.") from None
+
+
+def _line_in(reply: dict[str, Any]) -> Line | None:
+    match reply.get("line"):
+        case [int(number), str(function), str(code)] if 0 < number < 1000:
+            return Line(number, function[:100], code[:200])
+    return None
 
 
 class Remote:
@@ -52,20 +60,13 @@ class Remote:
 
     def look_up(self, name: str) -> Any:
         """The student's value of that name, or a stand-in for their function."""
-        reply = self._ask("look_up", name)
+        reply = self.ask("look_up", name)
         if reply.get("missing"):
             self.error = Error("NameError", f"NameError: name {name!r} is not defined")
             raise Missing(name)
-        return self._stand_in(name) if reply.get("function") else value_in(reply)
+        return _StandIn(self, name) if reply.get("function") else value_in(reply)
 
-    def _stand_in(self, name: str) -> Callable[..., Any]:
-        def stand_in(*args: Any, **kwargs: Any) -> Any:
-            return value_in(self._ask("call", name, args, kwargs))
-
-        stand_in.__name__ = name
-        return stand_in
-
-    def _ask(self, *request: Any) -> dict[str, Any]:
+    def ask(self, *request: Any) -> dict[str, Any]:
         try:
             reply = self._session.ask(*request)
         except Fault as fault:
@@ -73,3 +74,15 @@ class Remote:
             raise Unusable(f"It {fault}.") from None
         self.error = error_in(reply)
         return reply
+
+
+class _StandIn(Elsewhere):
+    """The student's function or class. Sending the arguments is what copies them."""
+
+    def __init__(self, remote: Remote, name: str) -> None:
+        self._remote, self.__name__ = remote, name
+
+    def result(
+        self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
+    ) -> Any:
+        return value_in(self._remote.ask("call", self.__name__, args, keywords, through))

@@ -8,7 +8,7 @@ from typing import Any
 from grader.cells.names import names_in, relied_on
 from grader.cells.statements import statements_in
 from grader.grading.harmless import OutputBudget, failure, printed
-from grader.grading.judge import Judge, score_of
+from grader.grading.judge import Judge, Seen, score_of
 from grader.grading.rebuild import Notebook
 from grader.grading.record import Failure, Record
 from grader.grading.remote import Remote, error_in, value_in
@@ -167,6 +167,7 @@ class _Outside(_Run):
     def __init__(self, master: Master, session: Session, record: Record, judge: Judge) -> None:
         super().__init__(master, session, record)
         self._judge = judge
+        self._seen: Seen = {}
         blanks = [statements_in(cell.released) or [] for cell in master.with_role("answer")]
         self._stubs = {s.strip() for blank in blanks for s in blank if "NotImplementedError" in s}
         # The student's statements in the order in which they ran, and the names that they bind.
@@ -216,7 +217,7 @@ class _Outside(_Run):
     def _judged_now(self, test: Cell) -> tuple[Mark, Remote]:
         self._session.begin_cell()
         remote = Remote(self._session)
-        return self._judge.mark(test, remote.look_up), remote
+        return self._judge.mark(test, remote.look_up, self._seen), remote
 
     def _keep(self, test: Cell, mark: Mark, remote: Remote) -> None:
         self._record.marks[test.name] = mark

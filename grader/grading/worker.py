@@ -72,7 +72,9 @@ def _tested_grader(order: Order) -> Grader:
     result, _ = grader.grade(Submission({f"{master.name}.ipynb": model}))
     # A plain nbgrader master's model may earn part of the points on purpose.
     failed = [
-        f"{name}: {m.message}" for name, m in result.marks.items() if master.outside and m.message
+        f"{name}: {mark.message}"
+        for name, mark in result.marks.items()
+        if master.outside and not master.is_models_mark(name, mark)
     ]
     if cause := next(filter(None, [result.problem, *result.causes, *failed]), ""):
         raise CourseError(

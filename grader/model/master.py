@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from grader.model.drawn import DrawnCase
-from helpers.checks.graded import Symptoms
+from grader.model.result import Mark
+from helpers.checks.verdict import Symptoms
 
 # answer: code that tests mark. written: marked by hand, as is a task. setup: given code that the
 # judge needs too. demo: given code that grading skips. given: any other locked cell. free: a cell
@@ -97,6 +98,11 @@ class Master:
 
     def with_role(self, *roles: Role) -> list[Cell]:
         return [cell for cell in self.cells if cell.role in roles]
+
+    def is_models_mark(self, test: str, mark: Mark) -> bool:
+        """Whether a right answer may get this mark: all the points, or some where that is meant."""
+        meant = test in self.metadata["mlcourse"].get("partial_credit", [])
+        return not mark.message or (meant and mark.score > 0)
 
     @property
     def model_answers(self) -> dict[str, str]:

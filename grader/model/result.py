@@ -16,6 +16,10 @@ class Mark:
     # Whether it failed in the part of the test that the student could run too.
     visible: bool = False
     attempted: bool = True
+    # For a failure that is no known mistake: a hash of what the answer returned, and one such call.
+    # Students never see these.
+    behaviour: str = ""
+    example: str = ""
 
     @classmethod
     def for_score(cls, score: float, points: float) -> "Mark":

@@ -15,6 +15,9 @@ class CellMark:
     by_hand: bool = False
     message: str = ""
     mistake: str = ""
+    # As in `Mark`. An older gradebook has neither.
+    behaviour: str = ""
+    example: str = ""
 
 
 @dataclass

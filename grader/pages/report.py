@@ -13,6 +13,7 @@ from grader.model.standing import Sheet, Standing
 from grader.model.status import OUT_OF_DATE, Status
 from grader.model.variant import Variant
 from grader.pages.render import templates, title_of
+from grader.pages.shared_mistakes import shared_mistakes
 from grader.pages.stamps import report_path, report_stamp
 from grader.pages.steps import next_steps
 
@@ -90,6 +91,7 @@ def write_report(course: Course, sheet: Sheet) -> Path:
         edges=edges.tolist(),
         exercises=[exercise_row(m, exercise, graded, totals) for m, exercise in sheet.exercises],
         mistakes=mistake_rows(course, sheet, graded),
+        shared=shared_mistakes(course, sheet, graded),
         stamp=report_stamp(sheet),
         steps=next_steps(sheet),
         missing=[s for s in sheet.standings if s.status == Status.MISSING],

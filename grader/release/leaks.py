@@ -67,6 +67,6 @@ def side_file_faults(master: Master, declared: Sequence[str]) -> Iterator[str]:
         undeclared.append(f"{master.name}.ipynb")
     for name in undeclared:
         yield (
-            f"{name} would go to students. If it should, list it under mlcourse.files in the "
-            "master's metadata. If not, move it into a folder called private."
+            f'{name} would go to students. If it should, put "mlcourse": {{"files": ["{name}"]}} '
+            "in a master's metadata. If not, move it into a folder called private."
         )

@@ -53,7 +53,8 @@ def _whole_notebook_faults(course: Course, master: Master) -> Iterator[str]:
         for exercise in master.exercises:
             for test in exercise.tests:
                 mark = result.marks[test.name]
-                if answers is model and mark.message:
-                    yield f"{exercise.name}: the model solution fails {test.name}.\n{mark.message}"
+                if answers is model and not master.is_models_mark(test.name, mark):
+                    how = rehearse.shortfall(test, mark)
+                    yield f"{exercise.name}: the model solution fails {test.name}{how}"
                 if answers is not model and mark.score:
                     yield f"{exercise.name}: the blank version earns points on {test.name}."

@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from IPython.core.events import available_events
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -24,7 +25,7 @@ from grader.cells.statements import salvaged_statements, statements_in
 from grader.sandbox import capture, channel
 from grader.sandbox.channel import OUT_OF_MEMORY
 from grader.sandbox.errors import error_output, facts_of
-from helpers.checks.call import Unusable, plain_result
+from helpers.checks.call import Unusable, encoded_result
 from helpers.checks.plain import NotPlain, encode
 
 WARM_UP = """
@@ -173,15 +174,14 @@ class Shell(InteractiveShell):
             return {"missing": True}
         if callable(self.user_ns[name]):
             return {"function": True}
-        return _answer(lambda: self.user_ns[name], ())
+        return _answer(lambda: self.user_ns[name], (), {}, None)
 
-    def call(self, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
-        def function(*values: Any) -> Any:
-            named = dict(zip(kwargs, values[len(args) :], strict=True))
-            return self.user_ns[name](*values[: len(args)], **named)
-
+    def call(self, name: str, args: Any, keywords: dict[str, Any], through: Any) -> Any:
+        # The answer may have deleted itself since it was looked up.
+        function = self.user_ns.get(name)
+        named = {key: _writable(arg) for key, arg in keywords.items()}
         try:
-            return _answer(function, [*args, *kwargs.values()])
+            return _answer(function, [_writable(arg) for arg in args], named, through)
         finally:
             # The next cell would show what the function drew, and so a hidden test's input.
             pyplot = sys.modules["matplotlib.pyplot"]
@@ -203,16 +203,26 @@ def _run_once(timeit: Any) -> Any:
     return magic
 
 
-def _answer(function: Any, args: Any) -> Any:
+def _writable(arg: Any) -> Any:
+    """A table's column is a read-only array, and stays one when it is unpickled."""
+    return arg.copy("K") if isinstance(arg, np.ndarray) and not arg.flags.writeable else arg
+
+
+def _answer(function: Any, args: Any, keywords: Any, through: Any) -> Any:
     try:
-        return {"value": encode(plain_result(function, args))}
+        return {"value": encoded_result(function, args, keywords, through)}
     except NotImplementedError:
         return {"not attempted": True}
     except Unusable as problem:
         if isinstance(problem.__cause__, MemoryError):
             os._exit(OUT_OF_MEMORY)
-        facts = facts_of(problem.__cause__)
-        return {"reason": problem.reason, "detail": problem.detail[:1000], "error": facts}
+        return {
+            "reason": problem.reason,
+            "detail": problem.detail[:1000],
+            "raised": " ".join(problem.raised),
+            "line": problem.line,
+            "error": facts_of(problem.__cause__),
+        }
 
 
 def serve(shell: Shell, judge: socket.socket, scratch: str) -> None:

@@ -1,7 +1,8 @@
 """The exercise kit: `check` in problem sets, `Practice` in lectures."""
 
-from helpers.checks.compare import Score
+from helpers.checks.expected import Choice, Raises, Score
 from helpers.checks.graded import check, check_hidden
+from helpers.checks.plots import plotted
 from helpers.checks.practice import Practice
 
-__all__ = ["Practice", "Score", "check", "check_hidden"]
+__all__ = ["Choice", "Practice", "Raises", "Score", "check", "check_hidden", "plotted"]

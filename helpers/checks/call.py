@@ -2,68 +2,135 @@
 
 import copy
 import io
+import linecache
+import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from typing import Any
+from contextlib import redirect_stderr, redirect_stdout
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from helpers.checks.changes import change_to, snapshot
 from helpers.checks.plain import NotPlain, decode, encode
+
+Function = Callable[..., Any]
+# From the student's function or class to what a check should call.
+Through = Callable[[Any], Function]
+MAX_PRINTED = 2000
+
+
+class Line(NamedTuple):
+    """A line of the student's function, whose `def` is line 1."""
+
+    number: int
+    function: str
+    code: str
 
 
 class Unusable(Exception):
     """The call gave no answer to compare. The message says why, and quotes no input."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
+    def __init__(
+        self, reason: str, detail: str = "", raised: Sequence[str] = (), line: Line | None = None
+    ) -> None:
         super().__init__(reason)
         self.reason = reason
-        # The text of the student's own exception, which may quote an input.
-        self.detail = detail
+        # Of the student's own exception: its text, which may quote an input, the names of its
+        # class and that class's bases, and where it came about.
+        self.detail, self.raised, self.line = detail, raised, line
 
 
-class _Discard(io.TextIOBase):
+class Elsewhere:
+    """A function in another process, which does the copying and the checking."""
+
+    def result(
+        self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
+    ) -> Any:
+        raise NotImplementedError
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        return self.result(args, keywords, None)
+
+
+class Printed(io.TextIOBase):
+    """Keeps the start of what is printed."""
+
+    text = ""
+
     def write(self, text: str) -> int:
+        if len(self.text) <= MAX_PRINTED:
+            self.text += text[: MAX_PRINTED + 1]
         return len(text)
 
-
-def _contents(args: Sequence[Any]) -> list[str]:
-    """Each argument as text, in which NaN equals NaN. A function has no contents."""
-    contents = [""] * len(args)
-    for position, arg in enumerate(args):
-        with suppress(NotPlain):
-            contents[position] = repr(encode(arg))
-    return contents
+    def __str__(self) -> str:
+        is_cut = len(self.text) > MAX_PRINTED
+        return self.text[:MAX_PRINTED].rstrip() + "\n[The rest is left out.]" * is_cut
 
 
 def plain_result(
-    function: Callable[..., Any], args: Sequence[Any], keywords: Mapping[str, Any] | None = None
+    function: Function,
+    args: Sequence[Any],
+    keywords: Mapping[str, Any] | None = None,
+    through: Through | None = None,
+    printed: Printed | None = None,
 ) -> Any:
     """`function(*args)` as plain data, called in silence on a copy of the arguments.
 
     Raises NotImplementedError for an untouched stub and Unusable for anything else that is amiss.
     """
+    if isinstance(function, Elsewhere):
+        return function.result(args, keywords or {}, through)
     copies = [copy.deepcopy(arg) for arg in args]
-    before = _contents(copies)
+    named = {name: copy.deepcopy(arg) for name, arg in (keywords or {}).items()}
+    return decode(encoded_result(function, copies, named, through, printed))
+
+
+def encoded_result(
+    function: Function,
+    args: Sequence[Any],
+    keywords: Mapping[str, Any],
+    through: Through | None = None,
+    printed: Printed | None = None,
+) -> Any:
+    """As `plain_result`, but encoded, and on these very arguments."""
+    given = [*enumerate(args, start=1), *((f"`{name}`", arg) for name, arg in keywords.items())]
+    before = [snapshot(arg) for _, arg in given]
+    printed = printed or Printed()
     try:
         with (
-            redirect_stdout(_Discard()),
-            redirect_stderr(_Discard()),
+            redirect_stdout(printed),
+            redirect_stderr(printed),
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):
-            value = function(*copies, **copy.deepcopy(keywords or {}))
+            value = (through(function) if through else function)(*args, **keywords)
     except (NotImplementedError, Unusable):
         raise
     except (Exception, SystemExit) as error:
-        raise Unusable(f"It raised {type(error).__name__}.", str(error)) from error
-    for position, (old, new) in enumerate(zip(before, _contents(copies), strict=True), start=1):
-        if old != new:
-            raise Unusable(
-                f"It changed argument {position}, which belongs to the caller. Work on a copy: "
-                "`a -= b` and `a[i] = ...` change an array in place, and `a = a - b` does not."
-            )
+        kinds = [kind.__name__ for kind in type(error).__mro__]
+        line = _line_of(error, function)
+        raise Unusable(f"It raised {kinds[0]}.", str(error), kinds, line) from error
+    for (name, arg), old in zip(given, before, strict=True):
+        if advice := change_to(arg, old):
+            raise Unusable(f"It changed argument {name}, which belongs to the caller. {advice}")
     try:
-        return decode(encode(value))
+        return encode(value)
     except NotPlain as error:
         raise Unusable(f"It returned {error}, not numbers, text, an array or a table.") from None
+
+
+def _line_of(error: BaseException, answer: Function) -> Line | None:
+    """The last line of the function, or of one of the class's methods, that the error passed."""
+    name, line, first = getattr(answer, "__qualname__", ""), None, 0
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        code = frame.f_code
+        if not f"{code.co_qualname}.".startswith(f"{name}."):
+            continue
+        text = linecache.getline(code.co_filename, number).strip()
+        if line and "<locals>" in code.co_qualname.removeprefix(name):
+            line = Line(number - first + 1, line.function, text)
+        else:
+            first = code.co_firstlineno
+            line = Line(number - first + 1, code.co_qualname.rpartition("<locals>.")[2], text)
+    return line

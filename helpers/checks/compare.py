@@ -1,34 +1,18 @@
 """Say how an answer differs from the expected one: in kind, then in shape, then in value."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from helpers.arrays import Array
+from helpers.checks import dates
+from helpers.checks.expected import Choice, Raises, Score
+
 RTOL = 1e-6
 WRONG_VALUE, RAGGED = "The value is not right.", "Its rows have different lengths."
-
-
-@dataclass(frozen=True)
-class Score:
-    """Accept any answer shaped `like` this one whose `measure` lies within the bounds."""
-
-    name: str
-    measure: Callable[[Any], float]
-    like: Any
-    at_least: float = -np.inf
-    at_most: float = np.inf
-
-    def __str__(self) -> str:
-        bounds = [("at least", self.at_least), ("at most", self.at_most)]
-        stated = [f"{words} {bound:.4g}" for words, bound in bounds if np.isfinite(bound)]
-        return f"{self.name} {' and '.join(stated)}"
-
-    def of(self, answer: Any) -> float:
-        with np.errstate(all="ignore"):
-            return self.measure(np.asarray(answer) if isinstance(self.like, np.ndarray) else answer)
+MISSES = "misses the target."
 
 
 @dataclass(frozen=True)
@@ -48,16 +32,17 @@ def difference(
     rounding noise is allowed where 0 is expected, and beside much larger entries of an array.
     NaN is never a right answer, but with `equal_nan` it can be the same wrong one.
     """
-    if isinstance(expected, Score):
-        # Infinite slack leaves only kind, shape and NaN to compare.
-        if problem := difference(got, expected.like, atol=np.inf):
-            return problem
-        score = expected.of(got)
-        if expected.at_least <= score <= expected.at_most:
-            return None
-        return Difference(f"Its {expected.name} misses the target.", f"It is {score:.4g}.")
+    if type(got) is type(expected) is float and abs(got - expected) < rtol * abs(expected):
+        return None
+    if isinstance(expected, Raises):
+        return Difference(f"It should raise {expected.kind.__name__}, and raised nothing.")
     if got is None and expected is not None:
         return Difference("It returned None. Is a `return` missing?")
+    if isinstance(expected, Score):
+        # Infinite slack leaves only kind, shape and NaN to compare.
+        return difference(got, expected.like, atol=np.inf) or _miss(got, expected)
+    if isinstance(expected, Choice):
+        return _choice_difference(got, expected)
 
     def first(pairs: Any) -> Difference | None:
         return next(filter(None, (difference(g, e, rtol, atol, equal_nan) for g, e in pairs)), None)
@@ -65,18 +50,22 @@ def difference(
     if hasattr(expected, "columns"):
         if not hasattr(got, "columns") or list(got.columns) != list(expected.columns):
             return Difference(f"It should be a DataFrame with columns {list(expected.columns)}.")
-        return first((got[name], expected[name]) for name in expected.columns)
+        columns = ((got[name].to_numpy(), expected[name].to_numpy()) for name in expected.columns)
+        return _label_difference(got, expected) or first(columns)
+    if hasattr(expected, "iloc"):
+        values = list(got.values()) if isinstance(got, dict) and _is_labelled(expected) else got
+        return _label_difference(got, expected) or first([(values, expected.to_numpy())])
     if isinstance(expected, dict):
         got = got.to_dict() if hasattr(got, "to_dict") else got
         if not isinstance(got, dict):
             return Difference(f"It should be a dict, not {_kind(got)}.")
-        if set(got) != set(expected):
+        by_key = {_label(key): value for key, value in got.items()}
+        if len(got) != len(expected) or set(by_key) != set(map(_label, expected)):
             return Difference("The dict has the wrong keys.")
-        return first((got[key], expected[key]) for key in expected)
+        return first((by_key[_label(key)], value) for key, value in expected.items())
     if isinstance(expected, tuple) or _is_ragged(expected):
-        is_sequence = isinstance(got, tuple | list) or np.ndim(got) > 0
-        if not is_sequence or len(got) != len(expected):
-            return Difference("It has the wrong number of parts.", f"Return {len(expected)}.")
+        if not _has_the_parts(got, expected):
+            return Difference("It has the wrong number of parts.", f"Return {len(expected)} parts.")
         return first(zip(got, expected, strict=True))
     if isinstance(expected, set) or expected is None:
         same = type(got) is type(expected) and got == expected
@@ -84,14 +73,68 @@ def difference(
     return _array_difference(got, expected, rtol, atol, equal_nan)
 
 
+def _miss(got: Any, target: Score) -> Difference | None:
+    if target.at_least <= (score := target.of(got)) <= target.at_most:
+        return None
+    return Difference(f"Its {target.name} {MISSES}", f"It is {score:.4g}.")
+
+
+def _choice_difference(got: Any, choice: Choice) -> Difference | None:
+    if not isinstance(got, str) or got not in list(choice.options):
+        return Difference(f"It should be {Choice(choice.options)}.")
+    return None if choice.right in (None, got) else Difference("That is not the right choice.")
+
+
+def _has_the_parts(got: Any, expected: Any) -> bool:
+    """A flat array may stand for several numbers, but not for several arrays."""
+    if isinstance(got, tuple | list):
+        return len(got) == len(expected)
+    is_too_flat = np.ndim(got) == 1 and got.dtype != object and any(map(_is_several, expected))
+    return np.ndim(got) > 0 and len(got) == len(expected) and not is_too_flat
+
+
+def _is_several(value: Any) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+
+
+def _label(label: Any) -> Any:
+    return tuple(map(_label, label)) if isinstance(label, tuple) else dates.comparable(label)
+
+
+def _is_labelled(table: Any) -> bool:
+    """Whether its index means something. Whole numbers with no name only count the rows."""
+    return bool(len(table)) and (table.index.dtype.kind not in "iu" or table.index.name is not None)
+
+
+def _label_difference(got: Any, expected: Any) -> Difference | None:
+    labels = got.index if hasattr(got, "iloc") else got if isinstance(got, dict) else None
+    if labels is None:
+        message = f"It should be a Series with a labelled index, not {_kind(got)}."
+        return Difference(message) if _is_labelled(expected) else None
+    have, want = ([_label(label) for label in index] for index in (labels, expected.index))
+    if have == want or list(map(str, have)) == list(map(str, want)):
+        return None
+    detail = f"It starts {', '.join(map(str, have[:4]))}, not {', '.join(map(str, want[:4]))}."
+    is_counted = have == list(range(len(have)))
+    if not _is_labelled(expected):
+        is_shuffled = set(have) == set(want) and not is_counted and want != list(range(len(want)))
+        return Difference("Its index is in another order.", detail) if is_shuffled else None
+    if set(have) == set(want):
+        return Difference("Its index has the right labels in another order.", detail)
+    lost = "Its index has lost its labels." if is_counted else "Its index has the wrong labels."
+    return Difference(lost, detail)
+
+
 def _is_ragged(value: Any) -> bool:
     try:
-        return isinstance(value, list) and not _holds_only(_as_array(value), str | Real | np.bool_)
+        return isinstance(value, list) and not _holds_only(as_array(value), str | Real | np.bool_)
     except ValueError:
         return True
 
 
 def _kind(value: Any) -> str:
+    if isinstance(value, dates.KINDS):
+        return "a date or a duration"
     if isinstance(value, str):
         return "text"
     if isinstance(value, bool | np.bool_):
@@ -101,18 +144,31 @@ def _kind(value: Any) -> str:
     return "an array" if isinstance(value, np.ndarray) else f"a {type(value).__name__}"
 
 
-def _as_array(value: Any) -> np.ndarray:
+def as_array(value: Any) -> np.ndarray:
     """Numbers as an array of numbers, and anything else as one of objects.
 
     NumPy's own arrays of text would pad every entry to the length of the longest.
     """
     if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
         return value
+    if isinstance(value, float | int):
+        return np.asarray(value, float)
+    if getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m") and np.ndim(value):
+        # As objects, NumPy's nanoseconds would turn into integers.
+        times = np.asarray(value)
+        return np.array([dates.comparable(e) for e in times.flat], object).reshape(times.shape)
     objects = np.asarray(value, dtype=object)
     if objects.ndim and any(isinstance(e, np.ndarray) for e in objects.flat):
         # An array with no axes, such as `np.squeeze` gives, is a number.
         objects = np.frompyfunc(_unwrapped, 1, 1)(objects)
-    return objects.astype(float) if _holds_only(objects, Real | np.bool_) else objects
+    if _holds_only(objects, Real | np.bool_) and not any(
+        isinstance(entry, np.timedelta64) for entry in objects.flat
+    ):
+        return objects.astype(float)
+    if _holds_only(objects, str):
+        return objects
+    comparable = np.fromiter(map(dates.comparable, objects.flat), object, objects.size)
+    return comparable.reshape(objects.shape)
 
 
 def _unwrapped(entry: Any) -> Any:
@@ -126,9 +182,9 @@ def _holds_only(objects: np.ndarray, kind: Any) -> bool:
 def _array_difference(
     got: Any, expected: Any, rtol: float, atol: float | None, equal_nan: bool
 ) -> Difference | None:
-    want = _as_array(expected)
+    want = as_array(expected)
     try:
-        have = _as_array(got)
+        have = as_array(got)
     except ValueError:
         return Difference(RAGGED)
     except OverflowError:
@@ -142,13 +198,15 @@ def _array_difference(
         return Difference("It has the wrong shape.", f"It is {have.shape}, not {want.shape}.")
     if want.size == 0:
         return None
-    if (have.dtype == object) != (want.dtype == object):
-        return Difference(f"It should hold {'text' if want.dtype == object else 'numbers'}.")
+    if _contents(have) != _contents(want):
+        return Difference(f"It should hold {_contents(want)}.")
     if want.dtype == object:
         same = all(str(a) == str(b) for a, b in zip(have.flat, want.flat, strict=True))
         return None if same or atol == np.inf else Difference(WRONG_VALUE)
 
     have, want = have.astype(float), want.astype(float)
+    if near(have, want, rtol, atol).all() and not (atol == np.inf and np.isinf(have).any()):
+        return None
     if equal_nan:
         rest = ~(np.isnan(have) & np.isnan(want))
         have, want = have[rest], want[rest]
@@ -156,10 +214,21 @@ def _array_difference(
         return Difference("It holds NaN. Look for 0/0, inf − inf or the log of a negative number.")
     if (np.isinf(have) & np.isfinite(want)).any():
         return Difference("It holds infinity. Look for an overflow, a division by 0 or log 0.")
+    return None if near(have, want, rtol, atol).all() else Difference(WRONG_VALUE)
+
+
+def _contents(array: np.ndarray) -> str:
+    if array.dtype != object:
+        return "numbers"
+    return "dates or durations" if isinstance(array.flat[0], dates.Moment) else "text"
+
+
+def near(have: Array, want: Array, rtol: float, atol: float | None) -> Any:
+    """For each entry, whether it counts as right."""
     slack: Any = atol
     if atol is None:
         largest = np.abs(want[np.isfinite(want)]).max(initial=0)
         slack = np.where(want == 0, 1e-9, 1e-12 * largest)
     with np.errstate(invalid="ignore", over="ignore"):
-        near = np.isfinite(want) & (np.abs(have - want) <= rtol * np.abs(want) + slack)
-    return None if (near | (have == want)).all() else Difference(WRONG_VALUE)
+        close = np.isfinite(want) & (np.abs(have - want) <= rtol * np.abs(want) + slack)
+    return close | (have == want)

@@ -1,25 +1,29 @@
 """Checks for problem sets. They raise unless the work is right, which is what nbgrader marks."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from helpers.checks import notebook
+from helpers.checks.call import Function, Printed, Through
 from helpers.checks.compare import RTOL
+from helpers.checks.diagnosis import Diagnosis, diagnose, problem_with
 from helpers.checks.plain import decode, encode
-from helpers.checks.verdict import Symptom, Verdict, evidence, verdict_on
+from helpers.checks.sent import require_only_code
+from helpers.checks.verdict import Case, Symptom, Symptoms, Trial, evidence
 
 # Beside the notebook: what the known mistakes return on the visible cases.
 HINTS_FILE = "hints.json"
 
-Symptoms = Mapping[str, Sequence[Symptom]]
-# The grader supplies symptoms for hidden cases too, and listens in to collect them.
-known_symptoms: ContextVar[Symptoms | None] = ContextVar("known_symptoms", default=None)
-listener: ContextVar[Callable[[str, bool, Verdict], None] | None] = ContextVar(
-    "listener", default=None
-)
+# The grader listens in, and then a check neither prints nor raises.
+listener: ContextVar[Callable[[Trial], None] | None] = ContextVar("listener", default=None)
+# The trials of the function that was checked last, in order.
+_trials: list[Trial] = []
 
 
 class CheckFailed(AssertionError):
@@ -33,60 +37,78 @@ class CheckFailed(AssertionError):
 
 
 def check(
-    function: Callable[..., Any],
+    function: Function,
     *args: Any,
     gives: Any,
     case: str,
     hint: str = "",
     rtol: float = RTOL,
     atol: float | None = None,
+    keywords: Mapping[str, Any] | None = None,
+    through: Through | None = None,
 ) -> None:
-    """Require that `function(*args)` gives `gives`. A failure shows the call and the result.
+    """Require that `function(*args, **keywords)` gives `gives`. A failure shows call and result.
 
     `case` says in a few words what is being tried, and must be unique in the notebook.
-    `hint` is shown when the answer matches no known mistake.
+    `hint` is shown when the answer fails first on this case, and nothing better is known.
+    With `through`, what is called is `through(function)`, in the student's process.
     """
-    verdict = verdict_on(function, args, gives, rtol, atol)
-    if _settled(case, False, verdict):
-        print(f"✓ {case}")
-        return
-    problem = f"{verdict.problem.general} {verdict.problem.detail}".strip()
-    shown = evidence(function, args, gives, verdict)
-    raise _failure(f"✗ {case}\n{problem}\n{shown}", case, hint, verdict)
+    _try(function, Case(args, gives, rtol, atol, keywords or {}, through, case, False, hint))
 
 
 def check_hidden(
-    function: Callable[..., Any],
+    function: Function,
     *args: Any,
     gives: Any,
     case: str,
     hint: str = "",
     rtol: float = RTOL,
     atol: float | None = None,
+    keywords: Mapping[str, Any] | None = None,
+    through: Through | None = None,
 ) -> None:
     """Like `check`, but a failure shows neither the case, nor the input, nor any result."""
-    verdict = verdict_on(function, args, gives, rtol, atol)
-    if not _settled(case, True, verdict):
-        raise _failure(f"✗ A hidden test failed. {verdict.problem.general}", case, hint, verdict)
+    _try(function, Case(args, gives, rtol, atol, keywords or {}, through, case, True, hint))
 
 
-def _settled(case: str, hidden: bool, verdict: Verdict) -> bool:
+def _try(function: Function, case: Case) -> None:
+    if case.through:
+        require_only_code(case.through)
     if listen := listener.get():
-        listen(case, hidden, verdict)
-        return True
-    if verdict.outcome == "not attempted":
+        return listen(Trial(function, case, case.verdict_on(function)))
+    notebook.follow()
+    printed, start = Printed(), time.perf_counter()
+    trial = Trial(function, case, case.verdict_on(function, printed))
+    seconds, earlier = time.perf_counter() - start, _remember(trial)
+    if printed.text and not case.hidden:
+        print(printed)
+    if trial.is_wrong:
+        raise failure(trial, diagnose(trial, earlier, [], _read_symptoms(Path(HINTS_FILE))))
+    if trial.verdict.outcome == "not attempted":
+        raise failure(trial, Diagnosis())
+    if not case.hidden:
+        print(f"✓ {case.name}")
+        notebook.warn_if_slow(case.name, seconds)
+
+
+def _remember(trial: Trial) -> list[Trial]:
+    """Returns the same function's trials on the cases before this one."""
+    same = (old for old in _trials if old.function is trial.function)
+    earlier = list(takewhile(lambda old: old.case.name != trial.case.name, same))
+    _trials[:] = [*earlier, trial]
+    return earlier
+
+
+def failure(trial: Trial, diagnosis: Diagnosis) -> CheckFailed:
+    if trial.verdict.outcome == "not attempted":
         advice = "○ Not attempted yet: replace `raise NotImplementedError()` with code."
-        raise CheckFailed(advice, attempted=False)
-    return verdict.outcome == "right"
-
-
-def _failure(message: str, case: str, hint: str, verdict: Verdict) -> CheckFailed:
-    symptoms = known_symptoms.get()
-    if symptoms is None:
-        symptoms = _read_symptoms(Path(HINTS_FILE))
-    if symptom := verdict.recognise(symptoms.get(case, ())):
-        return CheckFailed(f"{message}\nHint: {symptom.hint}", symptom.mistake)
-    return CheckFailed(f"{message}\nHint: {hint}" if hint else message)
+        return CheckFailed(advice, attempted=False)
+    if trial.case.hidden:
+        message = f"✗ A hidden test failed. {problem_with(trial)}"
+    else:
+        message = f"✗ {trial.case.name}\n{problem_with(trial)}\n{evidence(trial)}"
+    hint = f"\nHint: {diagnosis.hint}" if diagnosis.hint else ""
+    return CheckFailed(message + hint, diagnosis.mistake)
 
 
 def symptoms_as_json(symptoms: Symptoms) -> str:

@@ -6,9 +6,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from helpers.checks.call import plain_result
+from helpers.checks import notebook
+from helpers.checks.call import Printed, plain_result
 from helpers.checks.compare import RTOL
-from helpers.checks.verdict import evidence, verdict_on
+from helpers.checks.diagnosis import diagnose, problem_with
+from helpers.checks.misreadings import Model
+from helpers.checks.verdict import Case, Symptom, Trial, evidence
 
 Answer = Callable[..., Any]
 
@@ -30,7 +33,7 @@ class Outcome:
 
     def _repr_html_(self) -> str:
         mark, colour = LOOKS[self.outcome]
-        body = f"<b>{mark}</b> {with_code(self.message)}"
+        body = f"<b>{mark}</b> {with_code(self.message)}".replace("\n", "<br>")
         if self.evidence:
             style = "margin:.5em 0;white-space:pre-wrap;background:none"
             body += f'<pre style="{style}">{html.escape(self.evidence)}</pre>'
@@ -60,25 +63,33 @@ class Practice:
     atol: float | None = None
 
     def __call__(self, function: Answer) -> Outcome:
+        outcome = self._outcome(function)
+        if outcome.outcome != "right" and notebook.is_validating():
+            notebook.warn(repr(outcome))
+        return outcome
+
+    def _outcome(self, function: Answer) -> Outcome:
         if not callable(function):
             return Outcome("wrong", "Pass the function itself: its name, with no brackets.")
-        for args in self.cases:
+        trials, prints = [], [Printed() for _ in self.cases]
+        for number, args in enumerate(self.cases):
             expected = plain_result(self.solution, args)
-            verdict = verdict_on(function, args, expected, self.rtol, self.atol)
-            if verdict.outcome == "not attempted":
-                return Outcome(
-                    "not attempted",
-                    "Not attempted yet. Replace the `raise` line and run the cell again.",
-                )
-            if verdict.outcome == "wrong":
-                symptom = verdict.recognise(
-                    verdict_on(mistake, args, expected).as_symptom("", hint)
-                    for hint, mistake in self.mistakes.items()
-                )
-                return Outcome(
-                    "wrong",
-                    f"Not yet. {verdict.problem.general} {verdict.problem.detail}".strip(),
-                    evidence(function, args, expected, verdict),
-                    symptom.hint if symptom else "",
-                )
-        return Outcome("right", f"Right. {self.praise}")
+            case = Case(args, expected, self.rtol, self.atol, name=str(number))
+            trials.append(Trial(function, case, case.verdict_on(function, prints[number])))
+            if trials[-1].verdict.outcome == "not attempted":
+                advice = "Not attempted yet. Replace the `raise` line and run the cell again."
+                return Outcome("not attempted", advice)
+        first = next((number for number, trial in enumerate(trials) if trial.is_wrong), 0)
+        printed = f"Printed:  {prints[first]}" if prints[first].text else ""
+        if not (failed := trials[first]).is_wrong:
+            return Outcome("right", f"Right. {self.praise}", printed)
+        symptoms = {trial.case.name: self._symptoms(trial.case) for trial in trials}
+        found = diagnose(
+            failed, trials[:first], trials[first + 1 :], symptoms, Model(self.solution)
+        )
+        shown = f"{evidence(failed)}\n{printed}".strip()
+        return Outcome("wrong", f"Not yet. {problem_with(failed)}", shown, found.hint)
+
+    def _symptoms(self, case: Case) -> list[Symptom]:
+        verdicts = {hint: case.verdict_on(mistake) for hint, mistake in self.mistakes.items()}
+        return [v.as_symptom(hint, hint) for hint, v in verdicts.items() if v.outcome == "wrong"]

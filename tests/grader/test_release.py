@@ -1,7 +1,11 @@
 """What `release` refuses, and what it ships."""
 
 import json
+import shutil
+from pathlib import Path
 
+import nbformat
+import nbgrader
 import pytest
 
 from tests.grader.small_course import MISTAKES, cell, find, insert, master, notebook, tests
@@ -123,3 +127,37 @@ def test_an_unknown_assignment_or_limit_is_named(small):
     source.metadata.mlcourse.limits = {"seconds": 3}
     small.set_master(source)
     assert "no limit is called seconds" in small.refusal("release")
+
+
+def test_a_stale_expected_value_is_named_with_the_models_result(small):
+    source = edited("double_test", "[8034, 10]", "[8034, 11]")
+    stale = 'check_hidden(double, [21], gives=[43], case="the other cell")'
+    insert(source, "ask2", tests("double_again", 1, "", stale))
+    small.set_master(source)
+    first, second = small.refusal("release").split("\n- ")[1:3]
+    assert 'double_test on "secret one"' in first and "Returned: array([8034, 10])" in first
+    assert 'double_again on "the other cell"' in second and "Returned: array([42])" in second
+
+
+def test_partial_credit_for_the_model_needs_one_setting(small):
+    source = edited("slope_test", "### END HIDDEN TESTS", "3\n### END HIDDEN TESTS")
+    small.set_master(source)
+    assert '"partial_credit": ["slope_test"]' in small.refusal("release")
+    source.metadata.mlcourse.partial_credit = ["slope_test"]
+    small.set_master(source)
+    small.run("release")
+    small.hand_in("ada", small.work())
+    small.run("grade", "ps1")
+    assert small.auto_scores()["ada"]["slope_test"] == 3
+
+
+def test_nbgraders_own_example_needs_one_setting(small):
+    shutil.rmtree(folder := small.root / "source/ps1")
+    (small.root / "mistakes/ps1.py").unlink()
+    shutil.copytree(Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1", folder)
+    assert '"mlcourse": {"files": ["jupyter.png"]}' in small.refusal("release")
+    first = nbformat.read(folder / "problem1.ipynb", 4)
+    first.metadata.mlcourse = {"files": ["jupyter.png"]}
+    small.set_master(first, "problem1")
+    small.run("release")
+    assert (small.root / "release/ps1/jupyter.png").exists()

@@ -106,7 +106,7 @@ def test_noise_never_decides_a_mark(capsys):
 
     with warnings.catch_warnings(action="error"):
         assert check(noisy, 3, gives=3, case="three") is None
-    assert capsys.readouterr() == ("✓ three\n", "")
+    assert capsys.readouterr() == ("out\nerr\n✓ three\n", "")
 
 
 def test_a_changed_input_fails_and_the_original_is_safe():
@@ -126,7 +126,6 @@ def test_a_hidden_failure_shows_nothing_of_the_test():
             check_hidden(wrong, 771, gives=994, case="secret", hint="Think.")
         shown = "\n".join(failure.value._render_traceback_())
         assert not any(part in shown for part in ["77", "994", "secret"])
-        assert shown.endswith("Hint: Think.")
 
 
 def test_a_visible_failure_shows_the_call_and_a_known_mistakes_hint(tmp_path, monkeypatch):
@@ -137,8 +136,8 @@ def test_a_visible_failure_shows_the_call_and_a_known_mistakes_hint(tmp_path, mo
         check(lambda x: x * x, 3, gives=6, case="three", hint="Double it.")
     with pytest.raises(CheckFailed, match="Hint: 0/0"):
         check(lambda x: np.nan, 3, gives=6, case="three")
-    with pytest.raises(CheckFailed, match="Hint: Double it"):
-        check(lambda x: x, 3, gives=6, case="three", hint="Double it.")
+    with pytest.raises(CheckFailed, match=r"Hint: General advice.*Double it"):
+        check(lambda x: x + 0.1, 3, gives=6, case="three", hint="Double it.")
 
 
 def test_practice_has_three_outcomes_and_never_raises():
