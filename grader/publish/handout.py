@@ -16,9 +16,8 @@ from grader.release.leaks import copied_secrets
 from helpers.lab import ORIGINALS
 
 STUDENTS_PROJECT = Path(__file__).with_name("student-pyproject.toml")
-STUDENTS_CONFIG = """# A lecture has no graded cell, so Validate would pass it whatever its checks said.
-get_config().Validator.validate_all = True
-"""
+# A lecture has no graded cell, so Validate would pass it whatever its checks said.
+STUDENTS_CONFIG = json.dumps({"Validator": {"validate_all": True}})
 READ_ME = """# Linear models, from loss functions to the kernel trick
 
 With Python 3.11 or later, run this in this folder:
@@ -52,7 +51,7 @@ def _without_outputs(data: bytes) -> bytes:
 
 def handout_zip(course: Course, assignments: Sequence[str]) -> bytes:
     files = {"README.md": READ_ME.encode(), "pyproject.toml": STUDENTS_PROJECT.read_bytes()}
-    files["nbgrader_config.py"] = STUDENTS_CONFIG.encode()
+    files["nbgrader_config.json"] = STUDENTS_CONFIG.encode()
     for name in ("run.py", "environment.yml", "LICENSE", "docs/data.md"):
         files[name] = (bundled() / name).read_bytes()
     files |= {f"helpers/{name}": data for name, data in _files_in(Path(helpers.__file__).parent)}

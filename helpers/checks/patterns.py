@@ -70,7 +70,7 @@ def _parts(got: Any, right: Any) -> dict[str, tuple[Any, Any]]:
                 for j, column in columns
             }
         return {f"the {_ordinal(j)} key's value": (got[k], right[k]) for j, k in enumerate(right)}
-    is_sequence = isinstance(got, tuple | list) or getattr(got, "ndim", 0)
+    is_sequence = isinstance(got, tuple | list) or np.ndim(got) > 0
     if isinstance(right, tuple) and is_sequence and len(got) == len(right):
         return {
             f"the {_ordinal(j)} part": pair for j, pair in enumerate(zip(got, right, strict=True))

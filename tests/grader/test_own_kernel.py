@@ -1,6 +1,8 @@
 """A student's own kernel: Run All, where they stand, slow answers and Validate."""
 
 import json
+import subprocess
+import sys
 import time
 
 import nbformat
@@ -57,8 +59,11 @@ def test_validate_does_not_pass_a_lecture_whose_exercises_are_not_done(tmp_path)
     lecture = notebook(
         [nbformat.from_dict(code(start + a) | {"id": f"c{len(a)}"}) for a in answers]
     )
-    (failed,) = validated(lecture, tmp_path, STUDENTS_CONFIG)
-    assert failed.startswith("✗ Not yet.")
+    nbformat.write(lecture, tmp_path / "lecture.ipynb")
+    (tmp_path / "nbgrader_config.json").write_text(STUDENTS_CONFIG)
+    validate = [sys.executable, "-m", "nbgrader", "validate", "lecture.ipynb"]
+    verdict = subprocess.check_output(validate, cwd=tmp_path, text=True)
+    assert "FAILED ON 1 CELL" in verdict and "Not yet." in verdict
 
 
 @pytest.mark.parametrize(("seconds", "says"), [(11, "would get no"), (4, "may get no"), (1, "")])
