@@ -470,7 +470,8 @@ def counted_readings_with_gaps(rng):
 def lines_below_every_load(rng):
     x = rng.uniform(1, 9, 5)
     y = 3 * x + rng.uniform(3, 8, 5)
-    return x, y, np.sort(rng.uniform(0.5, 3, 4)), np.sort(rng.uniform(-3, 3, 3))
+    # Whole-number slopes and biases, beside errors that are not.
+    return x, y, np.arange(-1, 3), np.sort(rng.choice(np.arange(-3, 4), 3, replace=False))
 
 
 @inputs("worst_errors_either", draws=1)

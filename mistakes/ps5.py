@@ -579,7 +579,7 @@ def posters_lead_with_no_synergy(rng):
 
 def another_region(rng, given, times_the_models_cost):
     """Weights and noise grow together, so each method costs about what it did, in proportion."""
-    reach, boost, noise = rng.uniform(3, 6) * rng.uniform(0.95, 1.05, 3) * [2, 0.2, 0.8]
+    reach, boost, noise = rng.uniform(6, 10) * rng.uniform(0.95, 1.05, 3) * [2, 0.2, 0.8]
     X, y = given.simulate_towns(550, rng, rng.uniform(60, 150), reach, boost, noise)
 
     def target(models):

@@ -14,6 +14,7 @@ def holds(master: Master, found: Found, record: Record) -> dict[str, str]:
         test.name: _our_trouble(record)
         or _something_lacking(test, found, record)
         or _passed_for_the_student(test, found, record)
+        or _unlucky_draw(test, record)
         for test in record.lost(master)
     }
     return record.doubts | {name: cause for name, cause in causes.items() if cause}
@@ -52,3 +53,14 @@ def _passed_for_the_student(test: Cell, found: Found, record: Record) -> str:
         return ""
     why = " ".join(mark.message.lstrip("✗○ ").splitlines()[:2])
     return f"The saved output shows {test.name} passing, but it fails here: {why}"
+
+
+def _unlucky_draw(test: Cell, record: Record) -> str:
+    """A sound method can miss a target now and then, on data that chance has made hard."""
+    mark = record.marks.get(test.name)
+    if mark is None or not mark.missed_on_a_draw:
+        return ""
+    return (
+        f"{test.name} meets its public targets, but misses the one on this course's own data. "
+        "See whether the method is sound, or remembers the public data."
+    )

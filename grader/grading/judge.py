@@ -24,6 +24,7 @@ from grader.model.errors import CourseError
 from grader.model.master import Cell, Master
 from grader.model.result import Mark
 from helpers.checks.call import Unusable
+from helpers.checks.compare import MISSES
 from helpers.checks.diagnosis import Diagnosis, diagnose
 from helpers.checks.expected import Score
 from helpers.checks.graded import check_hidden, failure, listener
@@ -162,7 +163,10 @@ class Judge:
         # The mark is settled, and no result is odd enough to be allowed to unsettle it.
         with suppress(Exception):
             found = diagnose(failed, earlier, later, self._master.symptoms, self._model(test))
-        mark = Mark(0, str(failure(failed, found)), found.mistake, visible)
+        drawn = [case.options["case"] for case in self._master.drawn.get(test.name, ())]
+        missed = failed.case.name in drawn and failed.verdict.problem.general.endswith(MISSES)
+        message = str(failure(failed, found))
+        mark = Mark(0, message, found.mistake, visible, missed_on_a_draw=missed)
         if found.mistake:
             return mark
         return replace(mark, behaviour=behaviour_of(trials), example=example_of(failed))

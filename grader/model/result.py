@@ -16,6 +16,8 @@ class Mark:
     # Whether it failed in the part of the test that the student could run too.
     visible: bool = False
     attempted: bool = True
+    # Whether it met an open task's written-out targets, and missed one on drawn data.
+    missed_on_a_draw: bool = False
     # For a failure that is no known mistake: a hash of what the answer returned, and one such call.
     # Students never see these.
     behaviour: str = ""

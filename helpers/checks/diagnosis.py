@@ -128,7 +128,9 @@ def _borne_out(failed: Trial, others: Sequence[Trial], names: Sequence[str]) -> 
         is_in_sight = finding.is_usual and finding.kind != "cause" and not failed.case.hidden
         is_unanimous = len(support) == len(elsewhere)
         if is_in_sight or _is_more_than_chance(finding, support, is_unanimous, is_alone):
-            kept.append((len(support), finding))
+            # What other wrong results do not share may be a coincidence of this one.
+            is_doubtful = finding.kind == "cause" and finding.numbers and not is_unanimous
+            kept.append((len(support), replace(finding, kind="clue") if is_doubtful else finding))
     return [finding for _, finding in sorted(kept, key=lambda pair: -pair[0])]
 
 

@@ -77,8 +77,12 @@ class Model:
         if failed.verdict.reason or not self._is_about(failed.case):
             return ""
         is_telling, total = _is_telling(trials), _total(failed.verdict.value)
+        is_picked = not any(
+            is_worked_out(t.verdict.value, t.case.args) for t in trials if t.is_wrong
+        )
         for slip in self._slips(failed.case.args, names):
-            if not (is_telling or slip.words == EDGE):
+            # A result that is picked from the input is given by many a rescaled term.
+            if not (is_telling or slip.words == EDGE) or (is_picked and IN_A_SUM in slip.words):
                 continue
             result = self._result(failed.case, slip)
             # To compare totals first makes all but a few slips quick to rule out.

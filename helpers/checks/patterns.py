@@ -95,7 +95,7 @@ def _in_parts(
         rest = sample(numbers_in([got for name, (got, _) in parts.items() if name not in wrong]))
         verb = "is" if len(wrong) == 1 else "are"
         yield Finding("parts", f"Only {' and '.join(wrong)} {verb} wrong.", rest, is_usual=True)
-    if len(wrong) > 1 and have.shape == want.shape and have.size:
+    if len(wrong) > 1 and have.shape == want.shape and have.size and not agree(have, want):
         subject = "Every part" if len(wrong) == len(parts) else "Each wrong part"
         yield from _related(have, want, subject, arguments)
     for name, (got, right) in list(wrong.items())[:3]:
