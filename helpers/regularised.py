@@ -16,8 +16,6 @@ from helpers.solvers.regression import lasso_weights
 
 __all__ = ["EarlyStop", "LinearFit", "early_stopping", "lasso", "ridge", "soft_threshold"]
 
-MAX_SWEEPS = 200
-
 
 @dataclass(frozen=True)
 class LinearFit:
@@ -68,7 +66,8 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
     Xc, yc, w = _centred(X), _centred(y), np.zeros(X.shape[1])
     XtX, Xty = Xc.T @ Xc, Xc.T @ yc
     squares = XtX.diagonal()
-    for _ in range(MAX_SWEEPS):
+    # With few rows, SciPy is quicker than even a few more sweeps.
+    for _ in range(5 + len(y) // 200):
         before = w.copy()
         for j in np.flatnonzero(squares):
             # z is the least-squares weight of column j, while the other weights stand still.

@@ -448,6 +448,14 @@ def three_scales(rng):
     return two_sets_of_firings(rng, [1200, 8, 0.5], [30, 2.5, 0.2])
 
 
+@inputs("laplacian_kernel_scales", draws=1, atol=1e-5)
+def firings_against_themselves(rng):
+    """A Gram matrix. Expanding the square leaves some of its distances a hair below 0."""
+    sigma = rng.uniform(2, 30, 12)
+    A = sigma * rng.uniform(3, 4, (40, 12))
+    return A, A.copy(), sigma
+
+
 def a_solved_dual(rng, y, u, margins, C):
     """The arguments of `dual_scores`, for tiles placed so that the pushes `u` are the solution.
 

@@ -20,14 +20,19 @@ from grader.sandbox.launch import Isolation
 from grader.sandbox.session import Session
 from helpers.checks.call import Unusable
 
-# The zygote imports these the first time that a notebook mentions their package.
+# The zygote imports these the first time that a notebook mentions them, or a part of `helpers`
+# that would import them.
 SLOW_IMPORTS = {
-    "scipy": ["scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"],
-    "sklearn": [f"sklearn.{part}" for part in ("datasets", "linear_model", "metrics", "svm")],
-    "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
+    "scipy|least_squares|ridge|lasso|rbf": [
+        f"scipy.{part}" for part in ("linalg", "optimize", "spatial", "special")
+    ],
+    "scipy": ["scipy.stats"],
+    r"sklearn|load_digits|load_breast_cancer|fit_logistic|fit_softmax|\bsvm\b": [
+        f"sklearn.{part}"
+        for part in ("datasets", "linear_model", "metrics", "neighbors", "pipeline", "svm")
+    ],
+    "statsmodels|inference": ["statsmodels.api", "statsmodels.formula.api"],
 }
-# These parts of `helpers` import scikit-learn themselves.
-NEEDS_SKLEARN = re.compile(r"load_digits|load_breast_cancer|fit_logistic|fit_softmax|\bsvm\b")
 Code = dict[str, Any]
 Outputs = list[dict[str, Any]]
 
@@ -63,9 +68,8 @@ def run_and_judge(
 
 def _imports(code: list[Code]) -> list[str]:
     text = "\n".join(c["source"] for c in code if "demo" not in c["metadata"].get("tags", []))
-    packages = {name for name in SLOW_IMPORTS if name in text}
-    packages |= {"sklearn"} if NEEDS_SKLEARN.search(text) else set()
-    return [module for name in SLOW_IMPORTS if name in packages for module in SLOW_IMPORTS[name]]
+    mentioned = [modules for words, modules in SLOW_IMPORTS.items() if re.search(words, text)]
+    return [module for modules in mentioned for module in modules]
 
 
 def _place(original: Cell | None) -> str:
@@ -79,14 +83,15 @@ class _Run:
         self._master, self._session, self._record = master, session, record
         self._budget = OutputBudget(master.limits.output_kb * 1000)
         self._students_read = set[str]()
+        setup = [names_in(cell.source).imports for cell in master.with_role("setup")]
+        self._given_imports = frozenset[str]().union(*setup)
 
     def through(self, code: list[Code]) -> None:
         originals = {cell.name: cell for cell in self._master.cells}
         own = [cell["source"] for cell in code if cell["metadata"]["mlcourse"]["students"]]
-        given = [names_in(cell.source).imports for cell in self._master.with_role("setup")]
-        self._students_read = {n for source in own for n in names_in(source).reads}.difference(
-            *given
-        )
+        self._students_read = {
+            n for cell in own for n in names_in(cell).reads
+        } - self._given_imports
         for count, cell in enumerate(code, start=1):
             about = cell["metadata"]["mlcourse"]
             original = originals.get(about["original"])
@@ -236,10 +241,13 @@ class _Outside(_Run):
         needed = relied_on([n for test in tests for n in self._judge.needs(test)], self._ran)
         self._retry_what_came_too_early(needed)
         place = min(self._judged[test.name][1] for test in tests)
-        earlier, later = (
-            needed & {name for statement in part for name in names_in(statement).binds}
-            for part in (self._ran[:place], self._ran[place:])
+        before, after = (
+            list(map(names_in, part)) for part in (self._ran[:place], self._ran[place:])
         )
+        earlier = needed & {name for names in before for name in names.binds}
+        # Many answers begin by importing NumPy again, which changes nothing.
+        imported = self._given_imports.union(*(names.imports for names in before))
+        later = needed & {n for names in after for n in names.defines | (names.imports - imported)}
         errors = {record.errors[test.name].name for test in tests if test.name in record.errors}
         if not later and "NameError" not in errors:
             return
@@ -253,9 +261,9 @@ class _Outside(_Run):
         record.notes.append(f"{exercise.name} was judged with code that comes after its tests.")
         # Two answers that both pass the visible tests would be two guesses at the hidden ones.
         is_second_guess = earlier & later and not (was_absent or any(m.visible for m in first))
-        for test, before, (mark, remote) in zip(tests, first, second, strict=True):
+        for test, old, (mark, remote) in zip(tests, first, second, strict=True):
             self._keep(test, mark, remote)
-            if is_second_guess and mark.score != before.score:
+            if is_second_guess and mark.score != old.score:
                 record.doubts[test.name] = (
                     f"{exercise.name} has two answers. The one below its tests is counted, and "
                     f"the one above would get {gain:g} less."

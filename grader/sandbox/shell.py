@@ -29,10 +29,12 @@ from helpers.checks.call import Unusable, encoded_result
 from helpers.checks.plain import NotPlain, encode
 
 WARM_UP = """
-import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks
+import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks, helpers.datasets
+import helpers.features, helpers.metrics, helpers.regularised, helpers.selection, helpers.softmax
+import helpers.inference, helpers.logistic, helpers.svm, numpy.ma
 plt.switch_backend(plt.get_backend())
 pd.DataFrame({"a": [1], "b": ["c"]}).groupby("b").mean()
-del np, pd, plt, helpers
+del np, pd, plt, helpers, numpy
 """
 # A cell that starts with one of these is ordinary code, timed or silenced.
 _WRAPPER = re.compile(r"\A\s*%%(time|capture) *\n")

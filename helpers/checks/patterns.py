@@ -213,9 +213,9 @@ def _mixed_up(have: Array, want: Array, arguments: Arguments) -> Iterator[Findin
         ways["It is the transpose of the right array."] = have.T, want
         ways["Its columns are in reverse order."] = have[:, ::-1], want
     if want.ndim and len(want) > 1:
-        ways["It is in reverse order."] = have[::-1], want
         ways["It is the running total of the right entries."] = have, want.cumsum(axis=0)
     if want.ndim and len(want) > 2:
+        ways["It is in reverse order."] = have[::-1], want
         ways["Its entries come one place too late."] = have[1:], want[:-1]
         ways["Its entries come one place too early."] = have[:-1], want[1:]
     if want.size > 2 and len(sample(have)) > 2:

@@ -115,7 +115,8 @@ def _amounts(arguments: Arguments) -> Iterator[tuple[float, str]]:
             yield float(arg), name
         elif isinstance(arg, np.ndarray) and arg.dtype.kind in "iuf" and arg.ndim == 1:
             total = float(arg.sum())
-            if total and math.isfinite(total):
+            # A sum of 1 or 2, as of a few labels, matches all sorts of slips by chance.
+            if abs(total) not in (0, 1, 2) and math.isfinite(total):
                 yield from [
                     (total, f"the sum of {name}"),
                     (total / arg.size, f"the mean of {name}"),
