@@ -2,6 +2,8 @@
 
 import json
 import tempfile
+import threading
+import webbrowser
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -38,10 +40,16 @@ def serve(lecture: Path, options: Sequence[str]) -> None:
     from traitlets.config import Config
     from voila.app import Voila
 
+    class Presenter(Voila):
+        def launch_browser(self) -> None:
+            # Voila's own leaves the token out, and so opens on a login page.
+            address = f"{self.connection_url}?token={self.identity_provider.token}"
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
     settings = {"ip": "127.0.0.1", "auto_token": True}
     headers = {"tornado_settings": {"headers": {"Content-Security-Policy": OFFLINE}}}
     config = Config(Voila=settings | headers, VoilaConfiguration={"show_tracebacks": True})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, lecture.name)
         path.write_text(json.dumps(notebook))
-        Voila.launch_instance([str(path), *options], config=config)
+        Presenter.launch_instance([str(path), *options], config=config)

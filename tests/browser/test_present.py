@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import presenter
 from tests.browser.lab import browser_page, presenting
 
 ROOT = Path(__file__).parents[2]
@@ -57,3 +58,12 @@ def test_each_demo_fits_the_screen_under_its_question(lecture):
         expect(slide.locator(".count")).to_have_text(f"{count - 1} / {count}")
         assert page.locator(".jp-InputArea:visible").count() == 0
         assert elsewhere == []
+
+
+def test_the_browser_opens_on_the_lecture_and_a_stranger_gets_a_login_page(page):
+    with presenter.presenting(ROOT, "02") as (address, _):
+        assert address.startswith("http://127.0.0.1:")
+        page.goto(address.partition("?")[0])
+        assert "/login" in page.url
+        page.goto(address)
+        expect(page.locator(".slide.current")).to_contain_text("Predict.")
