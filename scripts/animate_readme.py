@@ -10,7 +10,7 @@ from helpers.demos.lecture04 import learn_the_line
 if __name__ == "__main__":
     demo = learn_the_line()
     steps = [*range(8), *range(8, demo.controls["step"].max + 1, 4)]
-    frames = [Image.open(io.BytesIO(demo.set(step=step).image.value)).reduce(2) for step in steps]
+    frames = [Image.open(io.BytesIO(demo.set(step=step).still())).reduce(2) for step in steps]
     # One palette for every frame, so that only what moves is stored.
     palette = frames[-1].quantize(128)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

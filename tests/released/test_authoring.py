@@ -27,9 +27,9 @@ def snippets():
 
 def test_the_demo_moves(snippets):
     demo = execute(snippets["demo"], {})
-    first = demo.image.value
+    first = demo.view.frame
     demo.set(step=2)
-    assert demo.image.value != first
+    assert demo.view.frame != first
     assert "0.64" in demo.readout.html()
 
 

@@ -1,7 +1,16 @@
 """The demo kit. Importing it gives every matplotlib figure the course's style."""
 
-from helpers.demos.kit.controls import choice, int_slider, log_slider, player, slider, toggle
+from helpers.demos.kit.controls import (
+    Number,
+    choice,
+    int_slider,
+    log_slider,
+    player,
+    slider,
+    toggle,
+)
 from helpers.demos.kit.demo import Demo
+from helpers.demos.kit.editors import Paint, Points, PointSet
 from helpers.demos.kit.figures import (
     BLUE,
     GREEN,
@@ -15,6 +24,8 @@ from helpers.demos.kit.figures import (
     panels,
 )
 from helpers.demos.kit.readout import CannotShow, Readout
+from helpers.demos.kit.screen import jumping
+from helpers.demos.kit.touch import Click, Handle, Turn
 from helpers.demos.kit.yours import Yours
 
 __all__ = [
@@ -27,12 +38,20 @@ __all__ = [
     "RED",
     "SKY",
     "CannotShow",
+    "Click",
     "Demo",
+    "Handle",
+    "Number",
+    "Paint",
     "Picture",
+    "PointSet",
+    "Points",
     "Readout",
+    "Turn",
     "Yours",
     "choice",
     "int_slider",
+    "jumping",
     "log_slider",
     "panels",
     "player",

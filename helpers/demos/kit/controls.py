@@ -1,15 +1,12 @@
-"""Labelled controls. Each is a core ipywidget, so no front-end extension is needed."""
+"""Labelled controls. Each that is shown is a core ipywidget."""
 
 import math
-import time
 from collections.abc import Sequence
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-
-# The browser may tick again before it hears that the player was stopped.
-LATE_TICK_SECONDS = 0.5
+from traitlets import Float, HasTraits
 
 
 def _look(label: str) -> dict[str, Any]:
@@ -54,48 +51,44 @@ def toggle(label: str, value: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(value, description=label, indent=False, layout={"width": "auto"})
 
 
+class Number(HasTraits):
+    """A control with no slider, for a Handle to move. It has a hundred steps unless told."""
+
+    value = Float()
+
+    def __init__(self, low: float, high: float, value: float, step: float | None = None) -> None:
+        super().__init__(value=value)
+        self.min, self.max, self.step = low, high, step or (high - low) / 100
+
+
 class Player(widgets.IntSlider):
-    """A slider through the frames of an animation, with buttons to play, pause and step."""
+    """A slider through the steps of an animation, with buttons to play, pause and step."""
 
     value: int
 
     def __init__(self, label: str, last: int, interval: int) -> None:
         super().__init__(0, min=0, max=last, **_look(label))
-        self.play = widgets.Play(0, min=0, max=last, interval=interval, show_repeat=False)
-        # Linked in the browser, so that the slider keeps time however busy the kernel is.
-        self.link = widgets.jslink((self.play, "value"), (self, "value"))
-        self.play.observe(self._replay_from_the_end, "playing")
-        self._held = (0, 0.0)
-        self.observe(self._undo_late_tick, "value")
-        self.buttons = [
-            self.play,
-            self._step_button("step-backward", "One step back", -1),
-            self._step_button("step-forward", "One step on", +1),
-        ]
-
-    def stop_at(self, frame: int) -> None:
-        if self.play.playing:
-            self.play.playing = False
-            self._held = (min(max(frame, self.min), self.max), time.monotonic() + LATE_TICK_SECONDS)
-        else:
-            self._held = (0, 0.0)
-        self.value = frame
-
-    def _undo_late_tick(self, change: Any) -> None:
-        frame, until = self._held
-        if time.monotonic() < until and not self.play.playing:
-            self.value = frame
-
-    def _replay_from_the_end(self, change: Any) -> None:
-        if change.new and self.value == self.max:
-            self.value = 0
-
-    def _step_button(self, icon: str, tooltip: str, by: int) -> widgets.Button:
-        button = widgets.Button(icon=icon, tooltip=tooltip, layout={"width": "44px"})
-        button.on_click(lambda _: self.stop_at(self.value + by))
-        return button
+        self.interval = interval
+        self.play = button("Play", "Play or pause", "demo-play")
+        self.back = button("−1", "One step back", "demo-back")
+        self.on = button("+1", "One step on", "demo-on")
 
 
-def player(last: int, label: str = "step", interval: int = 120) -> Player:
-    """Frames 0 to `last`, `interval` milliseconds apart. Frames may be skipped when played."""
+def player(last: int, label: str = "step", interval: int = 250) -> Player:
+    """Steps 0 to `last`. Play gives the first `interval` milliseconds, and speeds up if long."""
     return Player(label, last, interval)
+
+
+def button(text: str, tooltip: str, name: str) -> widgets.Button:
+    return widgets.Button(description=text, tooltip=tooltip, layout={"width": "auto"}).add_class(
+        name
+    )
+
+
+def nearest(control: Any, wanted: float) -> Any:
+    """The value closest to `wanted` at which a slider or a Number can stop."""
+    if isinstance(control, widgets.SelectionSlider):
+        return min((stop for _, stop in control.options), key=lambda stop: abs(stop - wanted))
+    steps = round((min(max(wanted, control.min), control.max) - control.min) / control.step)
+    value = min(control.min + steps * control.step, control.max)
+    return value if isinstance(value, int) else float(f"{round(value, 14):.12g}")

@@ -1,10 +1,9 @@
 """The line of live numbers under a demo. It is HTML, as text is slow to draw in a figure."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
-
-from helpers.demos.kit.figures import RED
 
 
 class CannotShow(Exception):
@@ -13,24 +12,27 @@ class CannotShow(Exception):
 
 @dataclass(frozen=True)
 class Readout:
-    """Named numbers, and a sentence on what is happening. An `alarm` marks that as trouble."""
+    """Named numbers, and a sentence on what is happening. An `alarm` marks that as trouble.
+
+    While a student's wrong function runs, the note is shown only if it is `always_true`.
+    """
 
     numbers: Mapping[str, float | str]
     note: str = ""
     alarm: bool = False
+    always_true: bool = False
+
+    def warned(self, warning: str) -> "Readout":
+        note = f"{self.note} {warning}" if self.always_true else warning
+        return Readout(self.numbers, note, alarm=True)
 
     def html(self) -> str:
         numbers = " ".join(
-            f'<span style="white-space:nowrap;margin-right:1.3em">{escape(name)} '
-            f"<b>{escape(_as_text(value))}</b></span>"
+            f"<span>{escape(name)} <b>{escape(_as_text(value))}</b></span>"
             for name, value in self.numbers.items()
         )
-        emphasis = f"color:{RED};font-weight:600" if self.alarm else "opacity:.8"
-        return (
-            '<div class="demo-readout" '
-            'style="font-size:17px;line-height:1.5;font-variant-numeric:tabular-nums">'
-            f'{numbers}<div style="min-height:1.5em;{emphasis}">{escape(self.note)}</div></div>'
-        )
+        note = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(self.note))
+        return f'{numbers} <div class="demo-note{" demo-alarm" * bool(self.alarm)}">{note}</div>'
 
 
 def _as_text(value: float | str) -> str:

@@ -15,7 +15,8 @@ class Yours:
     """Calls the student's function, or the course's until they have written one.
 
     `example` is a tuple of arguments to try it on. A wrong function is still used, since seeing
-    what it does is the lesson; `note` says whose function is running.
+    what it does is the lesson; `note` says whose function is running. Pass it to the Demo as
+    `yours`, which then warns in place of any note that a wrong function could make untrue.
     """
 
     def __init__(
@@ -26,7 +27,7 @@ class Yours:
         what: str,
     ) -> None:
         self._function, self._what = ours, what
-        self.note = ""
+        self.note, self.wrong = "", False
         if yours is None:
             return
         verdict = verdict_on(yours, example, ours(*example))
@@ -34,7 +35,8 @@ class Yours:
             self.note = f"Running the course's {what} until you write yours."
             return
         self._function = self._guarded(yours, ours)
-        passes = "" if verdict.outcome == "right" else ", which is not right yet"
+        self.wrong = verdict.outcome == "wrong"
+        passes = ", which is not right yet" if self.wrong else ""
         self.note = f"Running your {what}{passes}."
 
     def __call__(self, *args: Any) -> Array:
