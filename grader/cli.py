@@ -61,12 +61,21 @@ def lab(context: typer.Context) -> None:
 
 @app.command(context_settings=PASS_OPTIONS_ON)
 def present(
-    context: typer.Context, lecture: Annotated[str, Argument(help="Its number, such as 04.")]
+    context: typer.Context,
+    lecture: Annotated[str, Argument(help="Its number, such as 04.")],
+    demos: Annotated[
+        bool, Option("--demos", help="Only the demos, under their questions.")
+    ] = False,
+    pdf: Annotated[bool, Option("--pdf", help="Save the slides as a PDF, with stills.")] = False,
 ) -> None:
-    """Show a lecture's demos full screen. Other options go to Voila."""
-    from grader.publish.present import find_lecture, serve
+    """Show a lecture as slides, with live demos. Other options go to Voila."""
+    from grader.publish import present
 
-    serve(find_lecture(find_root(Path.cwd()), lecture), context.args)
+    deck = present.deck_for(find_root(Path.cwd()), lecture, only_demos=demos)
+    if pdf:
+        print(f"Saved {present.save_pdf(deck, Path.cwd())}.")
+    else:
+        present.serve(deck, context.args)
 
 
 @app.command()

@@ -1,17 +1,15 @@
-"""Start Voila on a one-cell notebook that shows a lecture's demos."""
+"""Show a lecture as a deck of slides, in a browser or as a PDF."""
 
-import json
-import tempfile
-import threading
-import webbrowser
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.model.errors import CourseError
+from grader.publish.deck import pdf
+from grader.publish.deck.outputs import failure_of
+from grader.publish.deck.page import Deck
 from helpers.lab import use_this_environment
-
-# Voila's page asks a CDN for its icons. A lecture hall with no network would wait for ever.
-OFFLINE = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
 
 
 def find_lecture(root: Path, number: str) -> Path:
@@ -20,36 +18,35 @@ def find_lecture(root: Path, number: str) -> Path:
     if len(found) != 1:
         names = ", ".join(path.stem for path in lectures)
         raise CourseError(f"{number} does not name one lecture. There are {names}.")
-    if b"**Predict.**" not in found[0].read_bytes():
-        raise CourseError(f"{found[0].name} has no demo with a **Predict.** cell above it.")
     return found[0]
 
 
-def serve(lecture: Path, options: Sequence[str]) -> None:
+def deck_for(root: Path, number: str, only_demos: bool = False) -> Deck:
     use_this_environment()
-    source = f"from grader.publish.slides import show\nshow({str(lecture)!r})"
-    cell = {"cell_type": "code", "id": "a", "source": source, "metadata": {}, "outputs": []}
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook = {
-        "cells": [cell | {"execution_count": None}],
-        "metadata": {"kernelspec": kernel},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
+    return Deck(find_lecture(root, number), only_demos)
 
-    from traitlets.config import Config
-    from voila.app import Voila
 
-    class Presenter(Voila):
-        def launch_browser(self) -> None:
-            # Voila's own leaves the token out, and so opens on a login page.
-            address = f"{self.connection_url}?token={self.identity_provider.token}"
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+def serve(deck: Deck, options: Sequence[str]) -> None:
+    from grader.publish.deck.server import Presenter, settings_for
 
-    settings = {"ip": "127.0.0.1", "auto_token": True}
-    headers = {"tornado_settings": {"headers": {"Content-Security-Policy": OFFLINE}}}
-    config = Config(Voila=settings | headers, VoilaConfiguration={"show_tracebacks": True})
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, lecture.name)
-        path.write_text(json.dumps(notebook))
-        Presenter.launch_instance([str(path), *options], config=config)
+    _rehearse(deck)
+    Presenter.launch_instance([str(deck.lecture), *options], config=settings_for(deck))
+
+
+def save_pdf(deck: Deck, folder: Path) -> Path:
+    browser = pdf.find_browser()
+    deck = replace(deck, on_paper=True)
+    _rehearse(deck)
+    path = folder / f"{deck.lecture.stem}{'_demos' if deck.only_demos else ''}.pdf"
+    path.write_bytes(pdf.printed(deck.page(), browser))
+    return path
+
+
+def _rehearse(deck: Deck) -> None:
+    """Run the lecture, and say what is wrong with it before anything is projected."""
+    print(f"Running {deck.lecture.name} for its figures.", flush=True)
+    for number, cell in enumerate(deck.notebook().cells):
+        if failure := failure_of(cell, number):
+            print(failure, file=sys.stderr)
+    if not deck.slides():
+        raise CourseError(f"{deck.lecture.name} has no {'demo' if deck.only_demos else 'slide'}.")

@@ -31,8 +31,6 @@ def test_a_lecture_is_named_by_its_number():
     assert find_lecture(bundled(), "4") == find_lecture(bundled(), "04_gradient_descent")
     with pytest.raises(CourseError, match="does not name one lecture"):
         find_lecture(bundled(), "99")
-    with pytest.raises(CourseError, match="has no demo"):
-        find_lecture(bundled(), "00")
 
 
 def test_the_demo_deletes_only_a_folder_of_its_own(small):
