@@ -29,7 +29,7 @@ def assert_a_lecture_runs(folder, command):
     with running_lab(folder, command) as address, browser_page() as page:
         open_notebook(page, address("lab/tree/course/04_gradient_descent.ipynb"))
         run_all(page)
-        expect(page.locator(".demo img").first).to_be_attached()
+        expect(page.locator(".demo-readout b").first).to_be_attached()
         expect(page.locator(".jp-OutputArea").get_by_text("SGDRegressor")).to_be_attached()
 
 

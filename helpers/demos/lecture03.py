@@ -1,6 +1,7 @@
 """Lecture 03: a line among the data, and the same line as a point among the weights."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,33 @@ def four_lines() -> kit.Picture:
     weights.set(title="Weight space: four lines", xlim=(-1.4, 1.4), ylim=(-0.1, 1.2))
     weights.set(xlabel="slope $w$", ylabel="bias $b$")
     weights.grid(alpha=0.3)
+    figure.description = (
+        "Left: 40 students' exam grades rise with their assignment grades, and four lines cross "
+        "them. A runs below the points, B is a little too steep, C is too flat and high, and D "
+        "slopes down. Right: the same four lines as points, at their slope and bias."
+    )
     return figure
+
+
+def _line_handles(data: Axes, ends: Array) -> list[kit.Handle]:
+    """Press anywhere to bring the line there. A ring near each end turns it about the other."""
+    left, middle, right = ends[0] + np.ptp(ends) * np.array([0.15, 0.5, 0.85])
+
+    def tilt(label: str, ring: float, pivot: float) -> kit.Handle:
+        def to(x: float, y: float, w: float, b: float) -> dict[str, float]:
+            slope = (y - (w * pivot + b)) / (ring - pivot)
+            return {"w": slope, "b": y - slope * ring}
+
+        return kit.Handle(data, label, at=lambda w, b: (ring, w * ring + b), to=to, hint="")
+
+    shift = kit.Click(
+        data,
+        "the line",
+        at=lambda w, b: (middle, w * middle + b),
+        to=lambda x, y, w: {"b": y - w * x},
+        hint="Drag the line to raise it, or an outer ring to tilt it.",
+    )
+    return [tilt("the line's left end", left, right), shift, tilt("its right end", right, left)]
 
 
 def slide_the_line(
@@ -139,7 +166,12 @@ def slide_the_line(
         low, high = problem.best[i] + problem.reach[i] * np.array([-0.98, 0.98])
         low, high, value = np.round([low, high, start[i]], decimals)
         controls[name] = kit.slider(label, low, high, value, 10.0**-decimals)
-    return Demo(figure, controls, draw, caption=score.note)
+    figure.description = (
+        "Left: a line through the data, with a square on each residual. Right: the line as a dot "
+        "on a contour map of the MSE, a long diagonal valley with a star at the best line."
+    )
+    on_the_map = kit.Click(weights, "the dot", "w", "b", hint="Or drag its dot on the map.")
+    return Demo(figure, controls, draw, touch=[*_line_handles(data, ends), on_the_map], yours=score)
 
 
 def grid_search(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
@@ -179,6 +211,10 @@ def grid_search(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         numbers["best possible"] = problem.least_loss
         return Readout(numbers, "The star and the dotted line mark the best line of all.")
 
+    figure.description = (
+        "A grid of slopes and biases on the map of the MSE, its best line among the data, and "
+        "how far that line's MSE is above the least, for each size of grid so far."
+    )
     return Demo(figure, {"k": kit.int_slider("values per weight", 2, sizes[-1], 4)}, draw)
 
 
@@ -200,6 +236,10 @@ def convexity() -> kit.Picture:
     trough.plot(slopes, 0.55 - 0.5 * slopes, color=RED, label="all equally good")
     trough.set(title="Convex, with ties", xlabel="slope $w$", ylabel="bias $b$")
     trough.legend(loc="lower left", frameon=True, framealpha=1)
+    figure.description = (
+        "Three losses. A bowl is convex: a chord stays above it. A curve with two dips is not: "
+        "the chord passes under its hump. A straight trough is convex, with a whole line of minima."
+    )
     return figure
 
 
@@ -225,6 +265,7 @@ def pick_a_feature(feature: str = "crim", boston: pd.DataFrame | None = None) ->
     errors.set(ylim=(-41, 41), ylabel="residual (thousand dollars)", title="What it leaves over")
     dot = _moving_dot(data)
 
+    @cache
     def compute(feature: str, log: bool) -> tuple[Array, Line]:
         x = np.log(table[feature].to_numpy()) if log else table[feature].to_numpy()
         return x, fit_line(x, y)
@@ -241,20 +282,34 @@ def pick_a_feature(feature: str = "crim", boston: pd.DataFrame | None = None) ->
 
     def draw(result: tuple[Array, Line], feature: str, log: bool, probe: int) -> Readout:
         x, line = result
-        at = x.min() + np.ptp(x) * probe / 100
-        y_hat, loss = float(line.predict(at)), mse(y, line.predict(x))
+        (at, y_hat), loss = probed(feature, log, probe), mse(y, line.predict(x))
         dot.set_data([at], [y_hat])
         numbers = {"w": line.w, "b": line.b, "RMSE": np.sqrt(loss), "R²": 1 - loss / y.var()}
         note = f"At {feature} = {np.exp(at) if log else at:.3g} the line predicts {y_hat:.1f}"
         note = f"{note} thousand dollars{': less than nothing' if y_hat < 0 else ''}."
         return Readout(numbers, note.replace("-", "−"), alarm=y_hat < 0)
 
+    def probed(feature: str, log: bool, probe: int) -> tuple[float, float]:
+        x, line = compute(feature, log)
+        at = x.min() + np.ptp(x) * probe / 100
+        return at, float(line.predict(at))
+
+    def probe_at(x: float, y: float, feature: str, log: bool) -> dict[str, float]:
+        column = compute(feature, log)[0]
+        return {"probe": 100 * (x - column.min()) / np.ptp(column)}
+
+    figure.description = (
+        "Left: Boston's home values against the chosen feature, with the best line and a dot at "
+        "one prediction. Right: the line's residuals against the same feature."
+    )
+    hint = "Drag the dot along the line to read its predictions."
+    touch = [kit.Click(data, "the prediction", at=probed, to=probe_at, hint=hint)]
     controls = {
         "feature": kit.choice("feature", list(FEATURES), feature),
         "log": kit.toggle("use its logarithm"),
         "probe": kit.int_slider("predict at (% of range)", 0, 100, 30),
     }
-    return Demo(figure, controls, draw, compute, scene)
+    return Demo(figure, controls, draw, compute, scene, touch=touch)
 
 
 def split_the_data(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
@@ -307,6 +362,10 @@ def split_the_data(x: ArrayLike | None = None, y: ArrayLike | None = None) -> De
         note = f"Worse on the test in {worse} of {shuffles} shuffles."
         return Readout(numbers, f"{note} Medians: training {on_train:.3g}, test {on_test:.3g}.")
 
+    figure.description = (
+        "Left: the data, with the training rows filled in and the line fitted to them. Right: "
+        f"test RMSE against training RMSE for {shuffles} shuffles, around the line of equality."
+    )
     controls = {
         "size": kit.int_slider("training rows", 5, 5 * (n // 5 - 1), 5 * round(0.15 * n), 5),
         "seed": kit.int_slider("shuffle", 0, shuffles - 1, 0),
@@ -338,4 +397,9 @@ def lack_of_fit(seed: int = 2) -> kit.Picture:
     panels[0].set_ylabel("exam grade (simulated)")
     for axes in panels[1:]:
         axes.tick_params(labelleft=False)
+    figure.description = (
+        "Four simulated classes, each with its best line. Input noise blurs the points sideways. "
+        "Wrong labels put four points far below the rest. A latent variable splits them into two "
+        "parallel bands. Too simple a model runs a straight line through a curve."
+    )
     return figure

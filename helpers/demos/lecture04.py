@@ -17,6 +17,9 @@ from helpers.optimize import Descent, batches, descend
 
 __all__ = ["ball", "batch_sizes", "learn_the_line", "race", "three_rates", "which_way"]
 
+# A descent, and the rows that each of its updates read.
+Run = tuple[Descent, list[np.ndarray]]
+
 
 @dataclass(frozen=True)
 class Terrain:
@@ -103,11 +106,22 @@ def _start(problem: LineProblem) -> Array:
     return problem.best + problem.reach * [-0.8, 0.03]
 
 
+def _start_click(axes: Axes, hint: str = "Click the map to start from there.") -> kit.Click:
+    return kit.Click(axes, "the start", "w0", "b0", hint=hint)
+
+
+def _stopped(descent: Descent, step: int) -> str:
+    """Why the numbers no longer follow the player, if they do not."""
+    return f" It blew up, and was stopped at step {descent.steps}." if step > descent.steps else ""
+
+
 def _loss_axes(axes: Axes, problem: LineProblem, end: float, label: str = "step") -> None:
     first = problem.loss(_start(problem))
     floor = max(problem.least_loss, first / 1e4)
     axes.set(xlim=(-0.04 * end, 1.04 * end), xlabel=label)
-    axes.set(ylim=(floor / 2, first * 12), yscale="log", ylabel="MSE")
+    # A descent may be started from the map's highest corner.
+    top = max(first * 12, 1.5 * problem.loss(problem.best + problem.reach))
+    axes.set(ylim=(floor / 2, top), yscale="log", ylabel="MSE")
     axes.minorticks_off()
     axes.axhline(floor, color=GREY, linestyle=":", linewidth=1.4)
 
@@ -131,6 +145,10 @@ def which_way() -> kit.Picture:
     axes.plot(1, 0, "o", color=BLUE, markersize=11)
     axes.text(0.9, 2.3, "slope 0\nstay put", ha="center")
     axes.set(xlabel="weight $w$", ylabel="loss $L(w)$", ylim=(-2.5, 30))
+    figure.description = (
+        "A bowl with its minimum at w = 1. At w = −2 the slope is −12, and an arrow takes a long "
+        "step right. At w = 3 it is +8, and the step is a shorter one left. At w = 1 it is 0."
+    )
     return figure
 
 
@@ -168,15 +186,19 @@ def ball(step_rule: Callable[..., Any] | None = None, curve: str = "one valley")
         tangent.set_data(w + near, terrain.loss(w) + slope * near)
         numbers = {"w": w, "loss": terrain.loss(w), "slope": slope, "α × slope": alpha * slope}
         if not terrain.window[0] < w < terrain.window[1]:
-            return Readout(numbers, "Diverging: the ball has left the picture.", alarm=True)
+            note = f"The ball has left the picture. This is step {len(path) - 1}."
+            return Readout(numbers, note, alarm=True, always_true=True)
         if abs(slope) < 0.01:
             return Readout(numbers, "At rest: no slope, so no step.")
         if step == 0:
             return Readout(numbers, "Press play, or take one step at a time.")
         if terrain.loss(w) > terrain.loss(path[-2]) * (1 + 1e-9):
-            return Readout(numbers, "That step landed higher than it started.", alarm=True)
+            note = "That step landed higher than it started."
+            return Readout(numbers, note, alarm=True, always_true=True)
         if step > 1 and np.isclose(w, path[-3]) and not np.isclose(w, path[-2]):
             return Readout(numbers, "Bouncing between the same two points.")
+        if w == path[-2]:
+            return Readout(numbers, "The ball has not moved.", always_true=True)
         crossed = slope * terrain.gradient(path[-2]) < 0
         return Readout(numbers, "That step jumped over the bottom." if crossed else "Going down.")
 
@@ -184,9 +206,20 @@ def ball(step_rule: Callable[..., Any] | None = None, curve: str = "one valley")
         "curve": kit.choice("curve", list(CURVES), curve),
         "alpha": kit.log_slider("rate α", 0.01, 1, 0.05),
         "start": kit.slider("start", -3.4, 4, -2 if curve == "one valley" else -3.4, 0.1),
-        "step": kit.player(last, interval=300),
+        "step": kit.player(last, interval=350),
     }
-    return Demo(figure, controls, draw, compute, scene, move.note)
+    figure.description = (
+        "Left: a ball on a curve of loss against weight, with its tangent and the hops that it "
+        "has made. Right: its weight at each step."
+    )
+    place = kit.Click(
+        hill,
+        "the start",
+        at=lambda curve, start: (start, CURVES[curve].loss(start)),
+        to=lambda x, y: {"start": x},
+        hint="Click the curve to start the ball from there.",
+    )
+    return Demo(figure, controls, draw, compute, scene, touch=[place], yours=move)
 
 
 def learn_the_line(
@@ -209,9 +242,9 @@ def learn_the_line(
     (line,) = data.plot([], [], color=RED, linewidth=3, animated=True)
     trail, curve = Trail(weights, RED, marker="o", markersize=3), Trail(progress, RED)
 
-    def compute(alpha: float) -> Descent:
+    def compute(alpha: float, w0: float, b0: float) -> Descent:
         return descend(
-            problem.loss, lambda wb: slopes(*wb, problem.x, problem.y), start, alpha, last
+            problem.loss, lambda wb: slopes(*wb, problem.x, problem.y), [w0, b0], alpha, last
         )
 
     def draw(result: Descent, alpha: float, step: int) -> Readout:
@@ -224,21 +257,28 @@ def learn_the_line(
         trail.show(*path.T)
         curve.show(np.arange(len(losses)), losses)
         numbers = {"w": w, "b": b, "MSE": losses[-1], "best possible": problem.least_loss}
-        if losses[-1] > losses[0] or step > result.steps:
+        if losses[-1] > 1.001 * losses[0] or step > result.steps:
             cause = f"α is above the limit of {limit:.3g}"
             cause = cause if alpha > limit else "this α is safe, so check the gradient"
-            return Readout(numbers, f"Diverging: {cause}.", alarm=True)
+            note = f"Diverging: {cause}.{_stopped(result, step)}"
+            return Readout(numbers, note, alarm=True, always_true=True)
         if losses[-1] < 1.01 * problem.least_loss or np.allclose(path[-1], problem.best):
             return Readout(numbers, "Arrived: within 1% of the best possible loss.")
         if step and np.allclose(path[-1], path[-2], rtol=1e-9, atol=0):
-            return Readout(numbers, "Stuck short of the star: check the gradient.", alarm=True)
+            note = "Stuck short of the star: check the gradient."
+            return Readout(numbers, note, alarm=True, always_true=True)
         return Readout(numbers, "The star and the dotted lines mark the least-squares answer.")
 
     controls = {
         "alpha": kit.log_slider("rate α", limit / 100, limit * 1.2, limit * 0.4, per_decade=100),
-        "step": kit.player(last),
+        **problem.start_controls(start),
+        "step": kit.player(last, interval=400),
     }
-    return Demo(figure, controls, draw, compute, caption=slopes.note)
+    figure.description = (
+        "One descent in three panels: the line among the data, its path over the contours of the "
+        "MSE towards a star at the best line, and its loss at each step."
+    )
+    return Demo(figure, controls, draw, compute, touch=[_start_click(weights)], yours=slopes)
 
 
 def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
@@ -263,8 +303,8 @@ def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     def gradient(wb: Array) -> Array:
         return problem.hessian @ (wb - problem.best)
 
-    def compute(a: float, b: float, c: float) -> list[Descent]:
-        return [descend(problem.loss, gradient, _start(problem), rate, last) for rate in (a, b, c)]
+    def compute(a: float, b: float, c: float, w0: float, b0: float) -> list[Descent]:
+        return [descend(problem.loss, gradient, [w0, b0], rate, last) for rate in (a, b, c)]
 
     def draw(result: list[Descent], a: float, b: float, c: float, step: int) -> Readout:
         numbers = {}
@@ -272,21 +312,29 @@ def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             path, losses = _until(result[i], step)
             trails[i].show(*path.T)
             curves[i].show(np.arange(len(losses)), losses)
-            verdict = f" ({_behaviour(rate, limit)})" if step else ""
+            ending = f"stopped at step {result[i].steps}" if step > result[i].steps else ""
+            verdict = f" ({ending or _behaviour(rate, limit)})" if step else ""
             numbers[f"MSE {name}"] = f"{losses[-1]:.3g}{verdict}"
         return Readout(numbers, f"The limit for this data is α = {limit:.3g}." if step else "")
 
-    controls = {
+    controls: dict[str, Any] = {
         name: kit.log_slider(f"α for {name.upper()}", limit / 100, limit * 1.2, limit * share, 100)
         for name, share in {"a": 0.03, "b": 0.9, "c": 1.03}.items()
     }
-    return Demo(figure, controls | {"step": kit.player(last, interval=160)}, draw, compute)
+    controls |= problem.start_controls(_start(problem)) | {"step": kit.player(last, interval=300)}
+    figure.description = (
+        "Above: the path of each of three rates, on its own contour map of the same valley. "
+        "Below: their three losses at each step, on a logarithmic scale."
+    )
+    touch = [_start_click(axes["A"], "Click any map to start all three from there.")]
+    touch += [_start_click(axes[name], hint="") for name in "BC"]
+    return Demo(figure, controls, draw, compute, touch=touch)
 
 
 def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """Small batches against the whole data set, for the same number of examples read."""
     epochs, last, problem = 5, 200, LineProblem(x, y)
-    n, limit, start = len(problem.x), _rate_limit(problem), _start(problem)
+    n, limit = len(problem.x), _rate_limit(problem)
     figure, (data, weights, progress) = kit.panels(3, widths=[1, 1.1, 0.8])
     ends = problem.draw_data(data, GREY)
     problem.draw_contours(weights)
@@ -295,13 +343,14 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     weights.set_title("The two paths")
     (line,) = data.plot([], [], color=RED, animated=True)
     (chosen,) = data.plot([], [], "o", color=RED, markersize=7, animated=True)
+    kit.jumping(chosen)
     runs = [
         (Trail(weights, BLUE, marker="o", markersize=4), Trail(progress, BLUE, label="all rows")),
         (Trail(weights, RED, linewidth=1.2), Trail(progress, RED, linewidth=1.2, label="sampled")),
     ]
     progress.legend(loc="lower center", bbox_to_anchor=(0.4, 1), ncols=2, columnspacing=0.8)
 
-    def run(size: int, alpha: float) -> tuple[Descent, list[np.ndarray]]:
+    def run(size: int, alpha: float, start: list[float]) -> Run:
         stream, read = batches(n, size, seed=1), []
 
         def gradient(wb: Array) -> Array:
@@ -310,10 +359,10 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 
         return descend(problem.loss, gradient, start, alpha, epochs * -(-n // size)), read
 
-    def compute(size: int, alpha: float) -> list[tuple[Descent, list[np.ndarray]]]:
-        return [run(n, alpha), run(size, alpha)]
+    def compute(size: int, alpha: float, w0: float, b0: float) -> list[Run]:
+        return [run(rows, alpha, [w0, b0]) for rows in (n, size)]
 
-    def draw(result: list[tuple[Descent, list[np.ndarray]]], step: int) -> Readout:
+    def draw(result: list[Run], step: int) -> Readout:
         numbers: dict[str, float | str] = {"epoch": f"{step * epochs / last:.2f}"}
         diverged = False
         for name, (descent, read), (trail, curve) in zip(
@@ -325,7 +374,7 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             trail.show(*path.T)
             curve.show(seen[: len(losses)] / n, losses)
             numbers[name] = f"{len(path) - 1} updates, MSE {losses[-1]:.3g}"
-            diverged |= bool(losses[-1] > 2 * losses[0])
+            diverged |= bool(losses[-1] > 2 * max(losses[0], problem.loss(_start(problem))))
         rows = read[updates - 1] if updates else np.array([], dtype=int)
         chosen.set_data(problem.x[rows], problem.y[rows])
         line.set_data(ends, path[-1, 0] * ends + path[-1, 1])
@@ -336,9 +385,14 @@ def batch_sizes(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     controls = {
         "size": kit.int_slider("batch size", 1, n, 1),
         "alpha": kit.log_slider("rate α", limit / 100, limit, limit / 4),
-        "step": kit.player(last, "work done", interval=80),
+        **problem.start_controls(_start(problem)),
+        "step": kit.player(last, "work done", interval=200),
     }
-    return Demo(figure, controls, draw, compute)
+    figure.description = (
+        "Left: the data, with the latest batch marked and the sampled run's line. Middle: the "
+        "paths of both runs over the contours of the MSE. Right: their losses, by epoch."
+    )
+    return Demo(figure, controls, draw, compute, touch=[_start_click(weights)])
 
 
 def race(surface: str = "narrow valley") -> Demo:
@@ -364,8 +418,17 @@ def race(surface: str = "narrow valley") -> Demo:
         mark_minimum(ground, *minimum)
         ground.set(xlim=u[[0, -1]], ylim=v[[0, -1]], xlabel="weight $w_1$", ylabel="weight $w_2$")
 
-    def compute(surface: str, alpha: float, beta: float) -> list[Descent]:
+    def start_at(surface: str, right: float, up: float) -> Array:
+        """The surface's own start, moved by as much as the user has moved it."""
         terrain, start, _ = SURFACES[surface]
+        return np.clip(np.add(start, [right, up]), terrain.window[::2], terrain.window[1::2])
+
+    def start_to(x: float, y: float, surface: str) -> dict[str, float]:
+        _, (u, v), _ = SURFACES[surface]
+        return {"right": x - u, "up": y - v}
+
+    def compute(surface: str, alpha: float, beta: float, right: float, up: float) -> list[Descent]:
+        terrain, start = SURFACES[surface][0], start_at(surface, right, up)
         rules = [partial(rule, beta) for rule, _, _ in RACERS.values()]
         return [descend(terrain.loss, terrain.gradient, start, alpha, last, rule) for rule in rules]
 
@@ -376,7 +439,7 @@ def race(surface: str = "narrow valley") -> Demo:
             trail.show(*path.T)
             curve.show(np.arange(len(losses)), np.maximum(losses, 1e-6))
             numbers[name] = f"{losses[-1]:.2g}" if losses[-1] > 1e-6 else "< 1e-06"
-            if step > descent.steps or losses[-1] > 10 * losses[0]:
+            if step > descent.steps or losses[-1] > 10 * max(losses[0], 1):
                 lost.append(name)
         if lost:
             return Readout(numbers, f"Diverging: {', '.join(lost)}.", alarm=True)
@@ -386,6 +449,14 @@ def race(surface: str = "narrow valley") -> Demo:
         "surface": kit.choice("surface", list(SURFACES), surface),
         "alpha": kit.log_slider("rate α", 0.01, 1, 0.18),
         "beta": kit.slider("memory β", 0, 0.95, 0.8, 0.05),
-        "step": kit.player(last, interval=80),
+        "right": kit.Number(-8, 8, 0, 0.02),
+        "up": kit.Number(-8, 8, 0, 0.02),
+        "step": kit.player(last),
     }
-    return Demo(figure, controls, draw, compute, scene)
+    figure.description = (
+        "Left: the paths of plain descent, momentum, AdaGrad, RMSProp and Adam over a contour "
+        "map, with a star at its minimum. Right: each one's loss, on a logarithmic scale."
+    )
+    hint = "Click the map to start the race from there."
+    place = kit.Click(ground, "the start", at=start_at, to=start_to, hint=hint)
+    return Demo(figure, controls, draw, compute, scene, touch=[place])

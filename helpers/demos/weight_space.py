@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from helpers.arrays import Array, ArrayLike, as_pair
 from helpers.datasets import simulate_grades
 from helpers.demos.given import given_data
-from helpers.demos.kit import GREY, INK
+from helpers.demos.kit import GREY, INK, Number
 from helpers.linear import fit_line, mse_hessian
 
 # Pale enough for coloured paths to stand out, and darkest where the loss is lowest.
@@ -76,6 +76,14 @@ class LineProblem:
         """The MSE at each (w, b) along the last axis. It is exactly a bowl around the best line."""
         offset = weights - self.best
         return self.least_loss + np.sum(offset @ self.hessian * offset, axis=-1) / 2
+
+    def start_controls(self, start: Array) -> dict[str, Number]:
+        """`w0` and `b0`, which range over the map of weight space, for a Click to set."""
+        low, high = self.best - self.reach, self.best + self.reach
+        steps = self.reach / 200
+        return {
+            name: Number(low[i], high[i], start[i], steps[i]) for i, name in enumerate(["w0", "b0"])
+        }
 
     def draw_data(self, axes: Axes, colour: str = INK) -> Array:
         """Scatter the data on fixed axes, and return the x of their two ends."""

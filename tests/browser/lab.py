@@ -1,7 +1,8 @@
-"""JupyterLab or Voila, started by `mlcourse` on loopback, and Chromium to drive them."""
+"""JupyterLab with its default settings, started by `mlcourse`, and Chromium to drive it."""
 
+import json
 import os
-import secrets
+import shlex
 import shutil
 import socket
 import subprocess
@@ -9,17 +10,13 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 120_000
 MLCOURSE = (sys.executable, "-m", "grader")
-LAB_SETTINGS = {
-    "notebook-extension/tracker": '{"windowingMode": "none"}',
-    "docmanager-extension/plugin": '{"autosave": false}',
-    "apputils-extension/notification": '{"fetchNews": "false"}',
-}
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -29,13 +26,13 @@ def find_chromium():
 
 
 @contextmanager
-def browser_page(width=1280, height=900, scale=1):
+def browser_page(width=1280, height=900, scale=1, touch=False):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=find_chromium(), args=["--disable-gpu", "--disable-quic"]
         )
         viewport = {"width": width, "height": height}
-        page = browser.new_page(viewport=viewport, device_scale_factor=scale)
+        page = browser.new_page(viewport=viewport, device_scale_factor=scale, has_touch=touch)
         page.set_default_timeout(PATIENCE_MS)
         yield page
         browser.close()
@@ -43,51 +40,43 @@ def browser_page(width=1280, height=900, scale=1):
 
 @contextmanager
 def running_lab(course, command=(*MLCOURSE, "lab"), env=None):
-    """Yields a function from a path on the server to its address."""
-    options = ["--allow-root", "--ip=127.0.0.1", "--LabApp.expose_app_in_browser=True"]
-    with _serving(course, [*command, *options], "--IdentityProvider.token", env) as address:
-        yield lambda path: f"{address(path)}&reset"
+    """Yields a function from a path on the server to its address.
 
-
-def presenting(course, lecture):
-    return _serving(course, [*MLCOURSE, "present", lecture], "--token")
-
-
-@contextmanager
-def _serving(course, command, token_option, env=None):
+    With no path, it gives the very address that the command asked a browser to open.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    token = f"t{secrets.token_hex(8)}"
+    options = ["--allow-root", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
     with tempfile.TemporaryDirectory() as home:
-        for plugin, text in LAB_SETTINGS.items():
-            file = Path(home, f"lab/user-settings/@jupyterlab/{plugin}.jupyterlab-settings")
-            file.parent.mkdir(parents=True)
-            file.write_text(text)
+        asked, browser = Path(home, "asked"), Path(home, "browser.py")
+        browser.write_text(f"import sys; print(sys.argv[1], file=open({str(asked)!r}, 'w'))")
         own = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_RUNTIME_DIR": home}
+        own["BROWSER"] = shlex.join([sys.executable, str(browser), "%s"])
         server = subprocess.Popen(
-            [*command, "--no-browser", f"--port={port}", f"{token_option}={token}"],
+            [*command, *options, "--ip=127.0.0.1"],
             cwd=course,
             env=os.environ | own | (env or {}),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
         try:
-            _wait_for(port, server)
-            yield lambda path: f"http://127.0.0.1:{port}/{path}?token={token}"
+            opened = _wait_for(asked, server)
+            (record,) = Path(home).glob("jpserver-*.json")
+            url, token = itemgetter("url", "token")(json.loads(record.read_bytes()))
+            yield lambda path="": f"{url}{path}?token={token}&reset" if path else opened
         finally:
             server.terminate()
             server.wait()
 
 
-def _wait_for(port, server):
-    for _ in range(PATIENCE_MS // 200):
+def _wait_for(asked, server):
+    for _ in range(PATIENCE_MS // 100):
         assert server.poll() is None, "the server stopped while starting"
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        time.sleep(0.2)
-    raise TimeoutError("the server did not start")
+        if asked.exists() and (address := asked.read_text().strip()):
+            return address
+        time.sleep(0.1)
+    raise TimeoutError("the server opened no browser")
 
 
 def open_notebook(page, address):

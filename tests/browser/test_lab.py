@@ -1,7 +1,6 @@
 """The course as a student and a marker meet it, in a real JupyterLab."""
 
 import json
-import re
 import sys
 
 import pytest
@@ -34,6 +33,7 @@ def lab(root, tmp_path_factory):
 
 def type_and_run(page, containing, source):
     cell = page.locator(".jp-CodeCell", has_text=containing).first
+    cell.scroll_into_view_if_needed()
     cell.locator(".cm-content").fill(source)
     page.keyboard.press("Control+Enter")
 
@@ -43,42 +43,6 @@ def test_it_opens_at_the_start_page_with_the_right_kernel(page, lab):
     assert "00_start_here" in page.url
     type_and_run(page, "import numpy", "import sys, helpers; print('<', sys.prefix, '>')")
     expect(page.locator(".jp-OutputArea").get_by_text(f"< {sys.prefix} >")).to_be_visible()
-
-
-def test_sliders_play_step_and_reset_all_move_the_picture(page, lab):
-    open_notebook(page, lab(LECTURE))
-    run_all(page)
-    demo = page.locator(".demo").first
-    image, readout = demo.locator("img"), demo.locator(".demo-readout")
-    step = demo.locator(".widget-slider", has_text="step").locator(".widget-readout")
-    first_picture, first_numbers = image.screenshot(), readout.inner_text()
-
-    demo.locator(".widget-slider", has_text="start").locator(".noUi-handle").press("ArrowRight")
-    expect(readout).not_to_have_text(first_numbers, use_inner_text=True)
-    assert image.screenshot() != first_picture
-
-    demo.get_by_title("One step on").click()
-    expect(step).to_have_text("1")
-    demo.locator(".fa-play").click()
-    for _ in range(3):
-        expect(image).not_to_have_attribute("src", image.get_attribute("src"))
-    demo.locator(".fa-pause").click()
-    page.wait_for_timeout(1000)
-    paused = int(step.inner_text())
-    page.wait_for_timeout(1000)
-    assert int(step.inner_text()) == paused > 1
-    demo.get_by_title("One step back").click()
-    expect(step).to_have_text(str(paused - 1))
-
-    demo.locator(".widget-slider", has_text="step").locator(".noUi-handle").press("End")
-    expect(step).to_have_text(re.compile(r"\d\d"))
-    page.wait_for_timeout(1000)
-    demo.locator(".fa-play").click()
-    expect(step).to_have_text(re.compile(r"^[2-9]$"))
-
-    demo.get_by_role("button", name="Reset").click()
-    expect(readout).to_have_text(first_numbers, use_inner_text=True)
-    expect(step).to_have_text("0")
 
 
 def test_a_wrong_practice_answer_shows_its_hint(page, lab):

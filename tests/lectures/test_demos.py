@@ -1,6 +1,7 @@
 """What holds for every demo and figure in the course."""
 
 import itertools
+import json
 import logging
 import re
 
@@ -9,13 +10,21 @@ from ipywidgets import SelectionSlider
 from matplotlib.text import Text
 
 from helpers.demos import catalogue
-from helpers.demos.kit import Demo, Picture, panels
+from helpers.demos.kit import Demo, Paint, Picture, Points, PointSet, panels
 
 pytestmark = pytest.mark.filterwarnings("error")
 every_demo = pytest.mark.parametrize("name", catalogue())
 
 
+def picture(demo):
+    return demo.view.scene, str(json.loads(demo.view.frame)["marks"])
+
+
 def extremes(control):
+    if isinstance(control, Points):
+        return [control.value, PointSet(control.value.X[:1], control.value.y[:1])]
+    if isinstance(control, Paint):
+        return [control.value * 0, control.value * 0 + 1]
     if isinstance(control, SelectionSlider):
         return [control.options[0][1], control.options[-1][1]]
     if hasattr(control, "options"):
@@ -59,6 +68,23 @@ def check_layout(figure):
     assert unlabelled_axes(figure) == []
 
 
+def check_each_rate_shows_at_once(demo):
+    for control in demo.controls.values():
+        if "α" in getattr(control, "description", ""):
+            pictures = set()
+            for value in extremes(control):
+                demo.reset()
+                control.value = value
+                pictures.add(picture(demo))
+            assert len(pictures) == 2, control.description
+
+
+@pytest.mark.parametrize("name", [*catalogue("lecture03"), *catalogue("lecture04")])
+def test_has_a_description_of_its_own(name):
+    made = catalogue()[name]()
+    assert len(getattr(made, "figure", made).description) > 60
+
+
 @every_demo
 def test_survives_every_corner_of_its_controls(name, capfd, caplog):
     caplog.set_level(logging.WARNING)
@@ -69,17 +95,19 @@ def test_survives_every_corner_of_its_controls(name, capfd, caplog):
     else:
         assert isinstance(demo, Demo)
         check_layout(demo.figure)
-        first = demo.image.value
+        demo.reveal()
+        first = picture(demo)
         pictures = {}
         for corner in itertools.product(*map(extremes, demo.controls.values())):
             demo.set(**dict(zip(demo.controls, corner, strict=True)))
-            pictures[corner] = hash(demo.image.value)
+            pictures[corner] = hash(picture(demo))
             assert not re.search(r"\bnan\b", demo.readout.html()), corner
         for position, control in enumerate(demo.controls):
             others = {corner[:position] + corner[position + 1 :] for corner in pictures}
             seen = {(c[:position] + c[position + 1 :], p) for c, p in pictures.items()}
             assert len(seen) > len(others), f"{control} never changes the picture"
         demo.reset_button.click()
-        assert demo.image.value == first, "Reset must restore the first picture"
+        assert picture(demo) == first, "Reset must restore the first picture"
+        check_each_rate_shows_at_once(demo)
     assert capfd.readouterr() == ("", "")
     assert not caplog.records

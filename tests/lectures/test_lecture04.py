@@ -3,6 +3,7 @@
 import numpy as np
 
 from helpers.demos import lecture04
+from helpers.demos.weight_space import LineProblem
 
 
 def test_the_ball_lands_bounces_and_climbs_within_the_picture():
@@ -58,3 +59,25 @@ def test_the_adaptive_rules_survive_a_large_rate_and_leave_the_plateau():
     numbers = demo.set(surface="plateau", alpha=0.18).readout.numbers
     assert float(numbers["plain"]) > 0.9
     assert all(float(numbers[name].lstrip("<")) < 0.1 for name in ("AdaGrad", "RMSProp", "Adam"))
+
+
+def test_one_rate_reaches_the_bottom_from_any_start():
+    demo = lecture04.ball().set(alpha=0.25, step=1)
+    assert all(np.isclose(demo.set(start=start).readout.numbers["w"], 1) for start in (-3.4, 4))
+
+
+def test_a_start_near_the_floor_only_delays_the_divergence():
+    demo = lecture04.three_rates().set(w0=0.3, b0=0.42)
+    middle, end = (float(demo.set(step=k).readout.numbers["MSE C"].split()[0]) for k in (30, 60))
+    assert middle < 0.1
+    assert end > 2 * middle
+
+
+def test_from_the_star_only_the_exact_run_stays():
+    problem = LineProblem()
+    w0, b0 = problem.best
+    readout = lecture04.batch_sizes().set(w0=w0, b0=b0, step=200).readout
+    exact, rough = (float(readout.numbers[k].split()[-1]) for k in ("all rows:", "sampled:"))
+    assert np.isclose(exact, problem.least_loss, rtol=0.002)
+    assert rough > 1.05 * exact
+    assert not readout.alarm

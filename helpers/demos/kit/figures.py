@@ -33,6 +33,8 @@ mpl.rcParams.update(
         "legend.fontsize": 11,
         "legend.frameon": False,
         "lines.linewidth": 2.2,
+        # Hinted letters would not be as wide as the outlines that a frame sends.
+        "text.hinting": "no_hinting",
         "xtick.labelsize": 11,
         "ytick.labelsize": 11,
     }

@@ -36,7 +36,7 @@ def timeline(last: int, interval: int) -> Array:
     at_first_pace = seconds * 1000 / interval
     steps = at_first_pace * share + (last - at_first_pace) * share**2
     # Where nearly every frame has a step of its own, there is nothing to glide through.
-    steps = np.where(np.gradient(steps) > 0.75, np.rint(steps), steps)
+    steps = np.where(np.gradient(steps) > 0.75, np.rint(steps), steps.round(9))
     return np.maximum.accumulate(np.append(steps[:-1], last).clip(0, last))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Transform
@@ -49,7 +49,7 @@ class Recorder(RendererBase):
             return []
         return [Ready({"image": data_url(png_of(pixels.crop(box))), "box": whole(box)})]
 
-    def _style(self, gc: GraphicsContextBase, face: Any = None) -> Json:
+    def _style(self, gc: Any, face: Any = None) -> Json:
         if gc.get_hatch():
             raise _NeedsPixels
         style: Json = {}
@@ -85,7 +85,7 @@ class Recorder(RendererBase):
         marker = outline(marker_trans.transform_path(marker_path))
         self._marks.append(Stamps(self._style(gc, rgbFace), marker, trans.transform(path.vertices)))
 
-    def draw_quad_mesh(self, gc: Any, *mesh: Any) -> None:  # type: ignore[override]
+    def draw_quad_mesh(self, gc: Any, *mesh: Any) -> None:
         transform, _, _, corners, _, _, faces, _, edges = mesh
         grid = transform.transform(np.reshape(corners, (-1, 2))).reshape(np.shape(corners))
         xs, ys = grid[0, :, 0], grid[:, 0, 1]

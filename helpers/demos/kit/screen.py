@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import FigureBase
+from matplotlib.image import AxesImage
 from matplotlib.spines import Spine
 from PIL import Image
 
@@ -143,7 +144,13 @@ class Screen:
             self._figure.set_layout_engine(None)
 
     def _image_without(self, artists: list[Artist]) -> str:
-        with _hidden(artists):
+        # A full draw skips what is animated, images apart. Hiding a spine would move the title.
+        still = [artist for artist in artists if not artist.get_animated()]
+        for artist in still:
+            artist.set_animated(True)
+        with _hidden([artist for artist in artists if isinstance(artist, AxesImage)]):
             self._figure.agg.draw()
+        for artist in still:
+            artist.set_animated(False)
         pixels: Any = self._figure.agg.buffer_rgba()
         return data_url(png_of(Image.frombuffer("RGBA", self._recorder.size, pixels)))

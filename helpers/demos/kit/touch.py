@@ -12,7 +12,8 @@ from helpers.demos.kit.controls import nearest
 from helpers.demos.kit.marks import Json
 from helpers.demos.kit.stages import Values, call
 
-ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowDown": (0, -1), "ArrowUp": (0, 1)}
+RIGHT, UP = np.eye(2)
+ARROWS = {"ArrowLeft": -RIGHT, "ArrowRight": RIGHT, "ArrowDown": -UP, "ArrowUp": UP}
 Controls = Mapping[str, Any]
 Settings = dict[str, Any]
 
@@ -147,7 +148,7 @@ class Turn(Gesture):
             self._pressed = touch.trail[-1], angles
         if touch.kind == "move":
             place, angles = self._pressed
-            angles = angles - [180, 90] * (touch.trail[-1] - place) / self.axes.bbox.size
+            angles = angles - (touch.trail[-1] - place) * np.array([180, 90]) / self.axes.bbox.size
         elif touch.key in ARROWS:
             steps = np.maximum([controls[name].step for name in self._names], 5)
             angles -= ARROWS[touch.key] * steps * (3 if touch.shift else 1)
