@@ -57,6 +57,7 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
         [
             f"--LabApp.default_url=/lab/tree/{START_PAGE}",
             "--LabApp.news_url=None",
+            "--ServerApp.kernel_websocket_connection_class=helpers.demos.connection.Prompt",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             *options,
         ]
