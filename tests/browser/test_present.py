@@ -174,18 +174,27 @@ def test_the_place_survives_a_reload_and_a_killed_kernel_and_no_kernel_leaks(pag
 
 def test_the_speakers_window_has_the_prose_and_the_teaching_notes(page, served):
     opened(page, served[0])
+    click_on_to(page, "Its slope is")
     with page.expect_popup() as popup:
         page.keyboard.press("s")
     notes = popup.value.locator(".speaker-controls-notes")
-    click_on_to(page, "Its slope is")
     expect(notes).to_contain_text("Only the speaker reads this.")
+    preview = popup.value.frame_locator("#current-slide iframe")
+    expect(preview.locator("section.present")).to_contain_text("Its slope is")
     click_on_to(page, "Predict. Where will it stop?")
     expect(notes).to_contain_text("Settings: Go slowly")
-    preview = popup.value.frame_locator("#current-slide iframe")
     expect(preview.locator("section.present img")).to_be_visible()
     assert preview.locator("#stage").count() == 0
 
 
+def test_a_reload_keeps_the_line(page, served):
+    slide = opened(page, served[0])
+    click_on_to(page, "Is it low?")
+    page.reload()
+    expect(slide.locator(".slide").get_by_text("Is it low?")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_demos_alone_and_words_on_the_screen_when_the_server_stops(page, course):
     with presenting(course, "14", "--demos") as (address, server):
         opened(page, address)
@@ -199,6 +208,7 @@ def test_demos_alone_and_words_on_the_screen_when_the_server_stops(page, course)
     assert not kernel.is_running()
 
 
+@pytest.mark.slow
 def test_a_pdf_has_a_page_for_each_slide_or_says_what_it_lacks(course):
     def present(browser):
         command = [sys.executable, "-m", "grader", "present", "14", "--pdf"]

@@ -50,7 +50,9 @@ def text_line(text: str, kind: str = "sentence") -> Line:
     seen = re.sub(r"\]\([^)]*\)|\\[a-zA-Z]{2,}|[*${}_^`]", "", text)
     height = math.ceil(len(seen) / CHARACTERS_IN_A_ROW) * TEXT_ROW + GAP
     leads_on = not re.search(r"[.?!][*\"”)]*$", text) and kind == "sentence"
-    return Line(kind, html_of(text), height, word_count(text), leads_on)
+    # A browser would otherwise break a line between a formula and its full stop.
+    html = re.sub(r"<math(?:(?!</math>).)*</math>[.,;:?)]+", r"<nobr>\g<0></nobr>", html_of(text))
+    return Line(kind, html, height, word_count(text), leads_on)
 
 
 def code_line(source: str) -> Line:

@@ -12,7 +12,9 @@ FEW_WORDS = 7
 ITEM_WORDS = 30
 # How far into a paragraph with no bold words a slide reads, and into a "What to notice".
 OPENING_WORDS, NOTICE_WORDS = 28, 55
-_LEANS_BACK = re.compile(r"\W*(This|That|These|Those|It|Its|They|Their|Both|The pair)\b")
+_LEANS_BACK = re.compile(
+    r"^\W*(This|That|These|Those|It|Its|They|Their|Both|But|So)\b|\b(both|them|this|call that)\b"
+)
 _NEEDS_THE_NOTEBOOK = re.compile(r"`|\brerun\b|\bcells?\b", re.IGNORECASE)
 
 
@@ -42,7 +44,7 @@ def _from_block(block: list[Passage], section: str) -> list[Passage]:
         return _opening(block, NOTICE_WORDS) + [p for p in block if _is_key(p)]
     if section.startswith("Your turn") and word_count(_joined(block).text) <= ITEM_WORDS:
         return block if any(p.kind == "formula" for p in block) else [_joined(block)]
-    poses_the_question = not section and block[-1].text.endswith("?**")
+    poses_the_question = not section and any("?**" in passage.text for passage in block)
     is_exercise = section.startswith(("Your turn", "Check yourself"))
     return block if poses_the_question or is_exercise else _key_sentences(block)
 
@@ -75,9 +77,9 @@ def _key_sentences(paragraph: list[Passage]) -> list[Passage]:
         numbers.add(0)
     for number in keys or [0]:
         text = paragraph[number].text
-        if _LEANS_BACK.match(text):
+        if _LEANS_BACK.search(text):
             numbers.add(number - 1)
-        elif text.endswith("?") or (number == 0 and word_count(text) < FEW_WORDS):
+        if text.endswith("?") or (number == 0 and word_count(text) < FEW_WORDS):
             numbers.add(number + 1)
     return [passage for number, passage in enumerate(paragraph) if number in numbers]
 

@@ -19,6 +19,8 @@ from grader.publish.deck.teaching import TeachingNotes
 
 # How much of a Try stands over its demo at once.
 CUE_WORDS = 26
+# The titles of the opening cell's slides.
+QUESTION, GOALS, PARTS = "The question", "Today", "The five parts"
 PREDICT, TRY = "**Predict.**", "**Try.**"
 
 
@@ -127,7 +129,9 @@ class _Layout:
             if not passage.under and passage not in self._question:
                 self._end_aside()
             if passage.text.startswith("By the end"):
-                self._begin("Today")
+                self._begin(GOALS)
+            elif self._title == GOALS and passage.kind != "item":
+                self._begin(PARTS)
             for line in lines.lines_of(passage, cell):
                 is_asked = self._kind == "ask" and passage.text.endswith("?")
                 kind = "question" if is_asked else line.kind
@@ -146,7 +150,7 @@ class _Layout:
             self._begin(title or self._title)
             self._is_aside = is_aside
         elif heading.text.startswith("# "):
-            self._begin("The question")
+            self._begin(QUESTION)
             self._topic = title
             self.slides.append(Slide(title, "title", self._cell, [], [self._teaching.plan, *notes]))
         else:
@@ -184,6 +188,8 @@ class _Layout:
             self._waiting += exercise_lines(cell)
         else:
             self._end_aside()
+            if self._title in (GOALS, PARTS):
+                self._begin(self._topic)
             self._waiting += code_lines(cell, self._output, self._teaching.on(cell.source))
 
     def _add_demo(self, cell: NotebookNode) -> None:

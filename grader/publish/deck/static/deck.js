@@ -7,7 +7,7 @@ const previous = () => Reveal.prev();
 
 await Reveal.initialize({
   width: 1280, height: 720, margin: 0, minScale: 0.05, maxScale: 10, center: false,
-  hash: true, fragmentInURL: true, hashOneBasedIndex: true,
+  hash: true, fragmentInURL: true,
   controls: false, progress: false, transition: "none", navigationMode: "linear", scrollActivationWidth: null,
   plugins: [RevealNotes],
   keyboard: { 33: previous, 34: next },
@@ -25,7 +25,7 @@ function show() {
 // reveal.js writes the place to the address after a delay, which a quick reload would beat.
 function keepPlace() {
   const { h, f } = Reveal.getIndices();
-  history.replaceState(null, "", `${location.search}#/${h + 1}${f >= 0 ? `/1/${f}` : ""}`);
+  history.replaceState(null, "", `${location.search}#/${h}${f >= 0 ? `/0/${f}` : ""}`);
 }
 
 Reveal.on("slidechanged", show);

@@ -16,7 +16,8 @@ function shrink(box, largest, isTooBig) {
 function fit(section) {
   const lines = section.querySelector(".lines");
   const isTooWide = (line) => line.scrollWidth > line.clientWidth + 2;
-  shrink(lines, lines.querySelector(".figure, table, pre") ? 1 : LARGEST_SCALE, () => {
+  const isSparse = lines.children.length <= 4 && !lines.querySelector(".figure, table, pre");
+  shrink(lines, isSparse ? LARGEST_SCALE : 1, () => {
     for (const line of lines.children) shrink(line, 1, line.matches(".cue") ? spills : isTooWide);
     return spills(lines);
   });
