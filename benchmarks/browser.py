@@ -93,6 +93,8 @@ def rate(page: Any) -> float:
 
 def drag_rate(page: Any, grip: Any, within: Any) -> float:
     """Frames a second while `grip` is dragged to and fro across most of `within`."""
+    # A slider that was just clicked ignores the pointer for a moment.
+    page.wait_for_timeout(300)
     held, box = grip.bounding_box(), within.bounding_box()
     page.mouse.move(held["x"] + held["width"] / 2, held["y"] + held["height"] / 2)
     page.mouse.down()

@@ -7,6 +7,7 @@ and encode a PNG, here at the demo's own resolution. It is spared building and l
 figure, so the ratios are on the low side. Exits with 1 if a goal is missed.
 """
 
+import io
 import random
 import sys
 from statistics import median
@@ -44,7 +45,7 @@ def measure(demo: Demo) -> list[float]:
         started = perf_counter()
         demo.set(**{name: value})
         drawn = perf_counter()
-        demo.figure.png()
+        demo.figure.savefig(io.BytesIO(), format="png", dpi=demo.figure.dpi)
         redrawing.append(perf_counter() - drawn)
         drawing.append(drawn - started - demo.compute_seconds)
         fitting.append(demo.compute_seconds)

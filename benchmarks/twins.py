@@ -3,6 +3,7 @@
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.core.pylabtools import print_figure
 from IPython.display import Image, display
 
 from helpers.demos import catalogue
@@ -28,7 +29,7 @@ def ours(name: str) -> Any:
 
 
 def with_interact(name: str) -> Any:
-    """The same artists are updated; then the whole figure is drawn and sent as a PNG output."""
+    """The same artists are updated; then the whole figure is sent as inline matplotlib sends it."""
     demo, control = _with_timed_control(name)
     # The twin must not pay for our frames as well as its own.
     demo._refresh = lambda: None  # type: ignore[method-assign]
@@ -37,7 +38,7 @@ def with_interact(name: str) -> Any:
         values = demo._values()
         demo._scene(values)
         demo._update(values)
-        display(Image(demo.figure.png(), width=WIDTH))
+        display(Image(print_figure(demo.figure), width=WIDTH))
 
     output = widgets.interactive_output(redraw, {"value": control})
     return widgets.VBox([control, output]).add_class("bench")

@@ -158,7 +158,7 @@ def slide_the_line(
         }
         if excess <= 0.01 * problem.least_loss:
             return Readout(numbers, "You are at the bottom: within 1% of the best possible.")
-        return Readout(numbers, "Every line on the ring through your dot is exactly as good.")
+        return Readout(numbers, "Every line on the contour through your dot is exactly as good.")
 
     controls = {}
     for i, (name, label) in enumerate({"w": "slope w", "b": "bias b"}.items()):

@@ -186,6 +186,7 @@ class Demo(widgets.VBox):
             else:
                 shot = self._shoot(values)
                 self.readout, self.view.frame = shot.readout, self._frame(shot)
+        self._playback.settle()
 
     def _update(self, values: Values) -> Readout:
         started, self.compute_seconds = perf_counter(), 0.0

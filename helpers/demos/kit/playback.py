@@ -22,7 +22,7 @@ class Playback:
     ) -> None:
         self._shoot, self._frame, self._send, self._refresh = shoot, frame, send, refresh
         self.player: Player | None = None
-        self._number = 0
+        self._number, self._just_stopped = 0, False
         for player in players:
             player.play.on_click(lambda _, p=player: self._press(p, 0))
             player.back.on_click(lambda _, p=player: self._press(p, -1))
@@ -61,6 +61,13 @@ class Playback:
             self._send({"type": "stop", "film": self._number})
             # The browser has been moving the slider by itself.
             player.send_state("value")
+            self._just_stopped = True
+
+    def settle(self) -> None:
+        """Have the kernel's frame replace the film's last, even if it is the one from before."""
+        if self._just_stopped:
+            self._just_stopped = False
+            self._send({"type": "settled"})
 
     def hear(self, event: Json) -> None:
         if not (player := self.player) or event["film"] != self._number:

@@ -322,7 +322,10 @@ export function mount(el, { send = () => {}, hint = "", onStep = () => {} } = {}
         film?.stop();
         film = playFilm(message, send, show);
       } else if (film?.film === message.film) film[message.type](message);
-      else if (message.type === "pause") send({ type: "paused", film: message.film, step: null });
+      else if (message.type === "pause" || message.type === "remake") {
+        // This page was loaded after the film began.
+        send({ type: "paused", film: message.film, step: null });
+      }
     },
     remove() {
       film?.pause({ by: 0 });
@@ -373,7 +376,7 @@ function render({ model, el }) {
   model.on("change:heard", () => view.heard(model.get("heard")));
   model.on("msg:custom", async (message) => {
     view.receive(message);
-    if (message.type === "stop") show();
+    if (message.type === "settled") show();
     if (message.slider) slider = await model.widget_manager.get_model(message.slider);
   });
 
