@@ -12,6 +12,19 @@ from helpers.demos.kit.controls import Player
 from helpers.demos.kit.figures import WIDTH
 
 
+def _next_stop_shows(demo: Demo, control: Any) -> bool:
+    """Whether a move by one stop changes the frame. The control is left just below that stop."""
+    if hasattr(control, "options"):
+        trait, step, top = "index", 1, len(control.options) - 1
+    else:
+        trait, step, top = "value", control.step, control.max
+    low = min(getattr(control, trait), top - step)
+    setattr(control, trait, low + step)
+    above = demo.view.frame
+    setattr(control, trait, low)
+    return bool(demo.view.frame != above)
+
+
 def _with_timed_control(name: str) -> tuple[Demo, Any]:
     """The demo a third of the way through, with the control to time marked."""
     demo = catalogue(name)[name]()
@@ -21,7 +34,7 @@ def _with_timed_control(name: str) -> tuple[Demo, Any]:
     menus = [control for control in demo.controls.values() if isinstance(control, widgets.Dropdown)]
     # A slider that refits the model is the harder test, so the player comes last.
     ranked = [*sorted(sliders, key=lambda control: isinstance(control, Player)), *menus]
-    return demo, ranked[0].add_class("timed")
+    return demo, next(c for c in ranked if _next_stop_shows(demo, c)).add_class("timed")
 
 
 def ours(name: str) -> Any:

@@ -11,7 +11,7 @@ from matplotlib.transforms import Transform
 from PIL import Image
 
 from helpers.demos.kit.figures import Picture, data_url, png_of
-from helpers.demos.kit.marks import Cells, Json, Mark, Ready, Shape, Stamps, outline, whole
+from helpers.demos.kit.marks import UNIT, Cells, Json, Mark, Ready, Shape, Stamps, outline, whole
 
 CAPS = {"butt": "butt", "round": "round", "projecting": "square"}
 
@@ -59,7 +59,9 @@ class Recorder(RendererBase):
         if gc.get_linewidth() and (edge := gc.get_rgb())[3]:
             offset, dashes = gc.get_dashes()
             lengths = [gc.get_linewidth(), offset or 0, *(() if dashes is None else dashes)]
-            width, offset, *dashes = whole(self.points_to_pixels(np.array(lengths)))
+            # Not whole numbers, as a dash's rounding would add up along its line.
+            pixels = self.points_to_pixels(np.array(lengths))
+            width, offset, *dashes = np.round(UNIT * pixels, 2).tolist()
             style["stroke"] = _hex(edge, edge[3])
             style["pen"] = [width, CAPS[gc.get_capstyle()], gc.get_joinstyle(), offset, dashes]
         if (box := gc.get_clip_rectangle()) is not None:
