@@ -60,7 +60,8 @@ MEASURE = """() => [...document.querySelectorAll("section")].map((section, numbe
         tables: all(".table:not(.frame)").map(words),
         alarms: all(".alarm").map(alarm => alarm.textContent),
         untypeset: all(".lines p, .lines td")
-            .some(text => /\\\\[a-z]{2}|\\*\\*/.test(text.textContent)),
+            .some(text =>
+                /\\\\[a-z]{2}|\\*\\*/.test(text.innerHTML.replace(/<code>[^$].*?code>/g, ""))),
         kinds: all(".line").map(line => line.classList[1]),
     };
 })"""

@@ -38,6 +38,10 @@ def test_a_paragraph_gives_its_bold_sentence():
     assert shown(TEXT) == [("Pulls", ["We call it tension."])]
 
 
+def test_bold_words_are_never_parted():
+    assert shown("## A\n\n**Is it? And why?**") == [("A", ["Is it? And why?"])]
+
+
 def test_marks_choose_sentences_stretches_and_titles():
     marks = ["pulls on … line && gently", "# Cost", "It costs"]
     assert shown(TEXT, marks) == [

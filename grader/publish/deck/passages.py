@@ -77,7 +77,9 @@ def passages_in(text: str) -> list[Passage]:
 
 
 def sentences_of(paragraph: Passage) -> Iterator[Passage]:
-    for found in _SENTENCE.finditer(masked(paragraph.text)):
+    # Bold words stay together, even across the end of a sentence.
+    text = re.sub(r"\*\*.+?\*\*", lambda bold: bold[0].replace(" ", "_"), masked(paragraph.text))
+    for found in _SENTENCE.finditer(text):
         yield replace(
             paragraph,
             kind="formula" if found["formula"] else "sentence",
