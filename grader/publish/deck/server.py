@@ -81,7 +81,12 @@ class Presenter(Voila):
 def settings_for(deck: Deck) -> Config:
     application = {"deck": deck, "headers": {"Content-Security-Policy": OFFLINE}}
     return Config(
-        Voila={"ip": "127.0.0.1", "auto_token": True, "tornado_settings": application},
+        Voila={
+            "ip": "127.0.0.1",
+            "auto_token": True,
+            "tornado_settings": application,
+            "kernel_websocket_connection_class": "helpers.demos.connection.Prompt",
+        },
         VoilaConfiguration={
             "prelaunch_hook": _keep_what_the_demos_need,
             "show_tracebacks": True,
