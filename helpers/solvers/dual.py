@@ -48,13 +48,13 @@ def _solve_dual(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, fl
     from sklearn.svm import SVC
 
     tol, steps = 1e-8 if len(y) <= MAX_PRIMAL_ROWS else 1e-4, min(20 * len(y) ** 2, 10**8)
-    svc = SVC(C=C, tol=tol, max_iter=steps, **_svc_settings(kernel, len(y))).fit(X, y)
+    svc = SVC(C=C, tol=tol, max_iter=steps, **svc_settings(kernel, len(y))).fit(X, y)
     u = np.zeros(len(y))
     u[svc.support_] = np.abs(svc.dual_coef_[0])
     return u, float(svc.intercept_[0])
 
 
-def _svc_settings(kernel: Kernel, n: int) -> dict[str, Any]:
+def svc_settings(kernel: Kernel, n: int) -> dict[str, Any]:
     """scikit-learn's name for one of our kernels, which spares it the whole Gram matrix."""
     function, given = getattr(kernel, "func", kernel), getattr(kernel, "keywords", {})
     if function is linear:
