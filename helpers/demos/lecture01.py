@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 
 from helpers import datasets, linear, losses
@@ -51,6 +52,11 @@ def workflow() -> kit.Picture:
     axes.plot([2, 2, 0, 0], [-0.6, -1.05, -1.05, -0.9], color=INK, linewidth=2)
     axes.annotate("", (0, -0.55), (0, -1), arrowprops=arrow)
     axes.text(1, -0.96, "Not good enough? Find better inputs, or a better rule", ha="center")
+    figure.description = (
+        "A loop of three boxes. Preprocess: turn GPS traces into a table. Model: choose the rule "
+        "that fits past trips best. Evaluate: measure its errors on unseen trips. An arrow leads "
+        "back to the start, to find better inputs or a better rule."
+    )
     return figure
 
 
@@ -70,6 +76,10 @@ def bias_and_spread() -> kit.Picture:
     axes.set(xlim=(-23, 39), xticks=range(-20, 21, 10), ylim=(2.5, -0.5))
     axes.set_xlabel("residual (minutes): early on the left, late on the right")
     axes.set_title("Three simulated apps. Each dot is a trip, and the bar is their mean")
+    figure.description = (
+        "The residuals of three simulated apps. App A's are bunched 8 minutes late. App B's are "
+        "centred on zero, but scattered with a spread of 9 minutes. App C's are bunched at zero."
+    )
     return figure
 
 
@@ -88,7 +98,34 @@ def same_trip_many_days() -> kit.Picture:
     axes.annotate("days with a jam", (64, 0.6), (64, 4), arrowprops=arrow, ha="center")
     axes.set(xlabel="time taken $y$ (minutes)", ylabel="share of days (%)", ylim=(0, 13))
     axes.set_title("The same simulated trip, on thousands of days")
+    figure.description = (
+        "Two histograms of the time that 20 km takes. Quiet hours make a narrow hill near 34 "
+        "minutes, and the rush hour a wider one near 46. Days with a jam make a long right tail."
+    )
     return figure
+
+
+def _knob_handles(data: Axes, longest: float) -> list[kit.Handle]:
+    """A ring for each knob. The two lines start as one, so their rings are at different km."""
+    near, far = 0.6 * longest, 0.92 * longest
+    hint = "Drag the rings: b on the left, the pace in the middle, and the extra on the right."
+    return [
+        kit.Handle(data, "the parking time", y="b", hint=hint),
+        kit.Handle(
+            data,
+            "the pace",
+            at=lambda pace, b: (near, pace * near + b),
+            to=lambda x, y, b: {"pace": (y - b) / near},
+            hint="",
+        ),
+        kit.Handle(
+            data,
+            "the rush hour's extra",
+            at=lambda pace, extra, b: (far, (pace + extra) * far + b),
+            to=lambda x, y, pace, b: {"extra": (y - b) / far - pace},
+            hint="",
+        ),
+    ]
 
 
 def tune_eta(eta: Callable[..., Any] | None = None, trips: pd.DataFrame | None = None) -> Demo:
@@ -147,7 +184,11 @@ def tune_eta(eta: Callable[..., Any] | None = None, trips: pd.DataFrame | None =
         "extra": kit.slider("extra (min/km)", 0, 1.5, 0, 0.05),
         "b": kit.slider("b (min)", 0, 15, 0, 0.5),
     }
-    return Demo(figure, controls, draw, compute, caption=predict.note)
+    figure.description = (
+        "Left: each trip's time against its distance, with rush-hour trips above quiet ones, and "
+        "the model's line for each kind. Right: a histogram of the residuals, with the bias marked."
+    )
+    return Demo(figure, controls, draw, compute, touch=_knob_handles(data, km.max()), yours=predict)
 
 
 def safety_margin(r: ArrayLike | None = None) -> Demo:
@@ -207,6 +248,20 @@ def safety_margin(r: ArrayLike | None = None) -> Demo:
         "margin": kit.int_slider("margin (min)", int(margins[0]), int(margins[-1]), 0),
         "price": kit.int_slider("price of a late minute", 1, dearest, 1),
     }
+    figure.description = (
+        "Left: a histogram of the residuals, cut at your margin into in time and late. Right: the "
+        "cost of waiting rises with the margin, and that of lateness falls. On their total, a dot "
+        "marks your margin and a star the cheapest."
+    )
+
+    def dot_place(margin: int, price: int) -> tuple[float, float]:
+        return margin, (waiting + price * lateness)[margin - margins[0]]
+
+    hint = "Drag the margin in either panel."
+    touch = [
+        kit.Click(tally, "the margin", "margin", 0.5 * counts.max(), hint=hint),
+        kit.Click(cost, "its cost", at=dot_place, to=lambda x, y: {"margin": x}, hint=""),
+    ]
     outside = len(errors) - counts.sum()
     caption = f"{outside} {what} fall outside the histogram. They count in every number."
-    return Demo(figure, controls, draw, caption=caption if outside else "")
+    return Demo(figure, controls, draw, caption=caption if outside else "", touch=touch)
