@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from helpers import losses
 from helpers.arrays import Array, ArrayLike, as_pair, as_vector
@@ -56,7 +57,22 @@ def best_constant(times: ArrayLike = FIVE_TRIPS) -> kit.Picture:
         axes.set(xlabel="prediction $c$ (minutes)", ylabel=label, ylim=(0, None))
         axes.set_title(f"Lowest at the {name}, {best:.3g}")
     both[0].legend(loc="upper center", frameon=True)
+    figure.description = (
+        "Two losses against the constant prediction c. The MSE is a smooth bowl, lowest at the "
+        f"mean, {y.mean():.3g}. The MAE is straight between corners at the trips, and lowest at "
+        f"the median, {np.median(y):.3g}."
+    )
     return figure
+
+
+def _residual_handle(axes: Axes, loss: str, hint: str = "") -> kit.Click:
+    """A ring on the cost curve of one of the LOOKS."""
+
+    def at(residual: float, delta: float, epsilon: float) -> tuple[float, float]:
+        return residual, _costs(np.array([residual]), delta, epsilon)[list(LOOKS).index(loss), 0]
+
+    label = f"the residual, on the {loss} loss"
+    return kit.Click(axes, label, at=at, to=lambda x, y: {"residual": x}, hint=hint)
 
 
 def loss_shapes(huber: Callable[..., Any] | None = None) -> Demo:
@@ -101,7 +117,26 @@ def loss_shapes(huber: Callable[..., Any] | None = None) -> Demo:
         "delta": kit.slider("Huber δ", 0.2, 4, 1.5, 0.1),
         "epsilon": kit.slider("tolerance ε", 0, 3, 1, 0.1),
     }
-    return Demo(figure, controls, draw, compute, caption=your_huber.note)
+    figure.description = (
+        "Top: cost against residual for the squared and absolute losses, for Huber, and for the "
+        "two ε losses, which are zero near the middle. Bottom: the slope, or pull, of each. Dots "
+        "mark one residual on every curve."
+    )
+    hint = "Drag a ring: the residual in the top row, or δ or ε in the bottom one."
+    touch = [
+        _residual_handle(top[0], "squared", hint),
+        _residual_handle(top[1], "Huber"),
+        _residual_handle(top[2], "squared ε"),
+        kit.Handle(
+            bottom[1],
+            "Huber's δ",
+            at=lambda delta: (delta, delta),
+            to=lambda x, y: {"delta": x},
+            hint="",
+        ),
+        kit.Handle(bottom[2], "the tolerance ε", "epsilon", hint=""),
+    ]
+    return Demo(figure, controls, draw, compute, touch=touch, yours=your_huber)
 
 
 def one_outlier(times: ArrayLike = NINE_TRIPS) -> Demo:
@@ -154,7 +189,14 @@ def one_outlier(times: ArrayLike = NINE_TRIPS) -> Demo:
         "delta": kit.slider("Huber δ", step, 20 * step, 2 * step, step),
         "epsilon": kit.slider("tolerance ε", 0, 2.5 * step, 1.5 * step, step / 4),
     }
-    return Demo(figure, controls, draw, compute)
+    figure.description = (
+        "Left: the trips on a line of minutes, the last as a diamond, and below them each loss's "
+        "best constant. Right: each best constant against the last trip's time, up to the diamond."
+    )
+    touch = [
+        kit.Click(line, "the last trip", "last", hint="Drag the diamond: it is the last trip.")
+    ]
+    return Demo(figure, controls, draw, compute, touch=touch)
 
 
 def confident_error(photos: int = 10) -> Demo:
@@ -184,8 +226,11 @@ def confident_error(photos: int = 10) -> Demo:
     average.set(xlabel="confidence", ylabel="mean loss")
     average.legend(loc="upper left", handlelength=1.4)
 
-    def draw(confidence: float, wrong: int) -> Readout:
+    def cross_entropy(confidence: float, wrong: int) -> float:
         given = np.where(np.arange(photos) < photos - wrong, confidence, 1 - confidence)
+        return losses.binary_cross_entropy(np.ones(photos), given)
+
+    def draw(confidence: float, wrong: int) -> Readout:
         surprise = [losses.binary_cross_entropy([1], [p]) for p in (confidence, 1 - confidence)]
         numbered = np.split(np.arange(1, photos + 1), [photos - wrong])
         for (marker, stems), which, p, cost in zip(
@@ -195,7 +240,7 @@ def confident_error(photos: int = 10) -> Demo:
             marker.set_data([p], [height])
             marker.set_visible(len(which) > 0)
             stems.set_data(np.repeat(which, 3), np.tile([0, height, np.nan], len(which)))
-        error, mean = wrong / photos, losses.binary_cross_entropy(np.ones(photos), given)
+        error, mean = wrong / photos, cross_entropy(confidence, wrong)
         curve.set_data(levels, -(1 - error) * np.log(levels) - error * np.log(1 - levels))
         share.set_data([0.5, 1], [error, error])
         dot.set_data([confidence], [min(mean, tallest)])
@@ -215,7 +260,25 @@ def confident_error(photos: int = 10) -> Demo:
         "confidence": kit.slider("confidence", 0.51, 1, 0.6, 0.01),
         "wrong": kit.int_slider("wrong answers", 0, photos // 2, 0),
     }
-    return Demo(figure, controls, draw)
+    figure.description = (
+        "Left: surprise falls to zero as the probability given to the truth rises to 1. Middle: "
+        "each photo's surprise. Right: the cross-entropy and the 0-1 loss against the confidence."
+    )
+
+    def mean_place(confidence: float, wrong: int) -> tuple[float, float]:
+        return confidence, min(cross_entropy(confidence, wrong), tallest)
+
+    on_the_price_list = kit.Click(
+        price,
+        "a right answer",
+        at=lambda confidence: (confidence, -np.log(confidence)),
+        to=lambda x, y: {"confidence": max(x, 1 - x)},
+        hint="Drag either ring to change the confidence.",
+    )
+    on_the_average = kit.Click(
+        average, "the confidence", at=mean_place, to=lambda x, y: {"confidence": x}, hint=""
+    )
+    return Demo(figure, controls, draw, touch=[on_the_price_list, on_the_average])
 
 
 def wrong_distance(km: ArrayLike = KM, minutes: ArrayLike = MINUTES) -> Demo:
@@ -260,4 +323,10 @@ def wrong_distance(km: ArrayLike = KM, minutes: ArrayLike = MINUTES) -> Demo:
         "distance": kit.int_slider("your trip's km", 1, far, round(x.mean())),
         "time": kit.int_slider("its minutes", 1, slow, round(round(x.mean()) * y.sum() / x.sum())),
     }
-    return Demo(figure, controls, draw, compute)
+    figure.description = (
+        "Time against distance for some short trips, and for yours, a diamond. Three lines from "
+        "the origin show the best pace under the squared, absolute and Huber losses."
+    )
+    hint = "Drag the diamond: it is your trip."
+    touch = [kit.Click(axes, "your trip", "distance", "time", hint=hint)]
+    return Demo(figure, controls, draw, compute, touch=touch)
