@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from scipy import special, stats
 
@@ -41,10 +42,14 @@ class World:
         self.tv, (self.b, self.w), self.noise = markets.tv, fit.w, fit.rse
         self._errors = np.random.default_rng(seed).normal(size=(studies, MOST_MARKETS))
 
-    def run(self, n: int, noise: float, spread: float = 1) -> Studies:
+    def budgets(self, n: int, spread: float = 1) -> Array:
+        """Evenly spaced quantiles of the markets' budgets, drawn in towards their mean."""
         x = np.quantile(self.tv, (np.arange(n) + 0.5) / n)
-        dx = spread * (x - x.mean())
-        x = x.mean() + dx
+        return x.mean() + spread * (x - x.mean())
+
+    def run(self, n: int, noise: float, spread: float = 1) -> Studies:
+        x = self.budgets(n, spread)
+        dx = x - x.mean()
         y = self.b + self.w * x + noise * self._errors[:, :n]
         # All the studies at once: a library fit for each would be too slow for a slider.
         w, sxx, y_mean = y @ dx / (dx @ dx), dx @ dx, y.mean(axis=1)
@@ -72,7 +77,26 @@ def fit_and_residuals(ads: pd.DataFrame | None = None) -> kit.Picture:
     data.set(ylabel=SALES, ylim=(1.2 * fit.residuals.min(), 1.06 * markets.sales.max()))
     line.sharey(data)
     rest.sharey(data)
+    figure.description = (
+        "Three panels against the TV budget: sales, which rise with it, equal the fit, a straight "
+        "line, plus the residuals, which lie around zero and fan out as the budget grows."
+    )
     return figure
+
+
+def _range_handle(data: Axes, world: World) -> kit.Handle:
+    """A ring on the true line, at the largest budget."""
+
+    def at(n: int, spread: float) -> tuple[float, float]:
+        largest = world.budgets(n, spread)[-1]
+        return largest, world.b + world.w * largest
+
+    def to(x: float, y: float, n: int) -> dict[str, float]:
+        widest = world.budgets(n)
+        return {"spread": (x - widest.mean()) / (widest[-1] - widest.mean())}
+
+    hint = "Drag the ring to the left, to make the budgets more alike."
+    return kit.Handle(data, "the largest budget", at=at, to=to, hint=hint)
 
 
 def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
@@ -96,6 +120,7 @@ def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
     bars = pile.stairs(np.zeros(len(edges) - 1), edges, fill=True, color=SKY, animated=True)
     pile.axvline(world.w, color=RED, linestyle="--", animated=True)
     (mark,) = pile.plot([], [], "^", color=BLUE, markersize=12, animated=True, zorder=3)
+    kit.jumping(earlier, bars)
 
     def draw(result: Studies, step: int) -> Readout:
         slopes, heights = result.w[: step + 1], result.b[:, None] + np.outer(result.w, ends)
@@ -124,7 +149,34 @@ def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
         "spread": kit.slider("range of budgets", 0.1, 1, 1, 0.05),
         "step": kit.player(count - 1, "repeats", interval=80),
     }
-    return Demo(figure, controls, draw, world.run)
+    figure.description = (
+        "Left: one simulated study's markets and fitted line, beside the true line and the last "
+        "few studies' lines. Right: a histogram of every slope so far, with the true slope marked."
+    )
+    return Demo(figure, controls, draw, world.run, touch=[_range_handle(data, world)])
+
+
+class _Intervals:
+    """Upright bars of one colour. One that passes `low` or `high` ends there, in an arrowhead."""
+
+    def __init__(self, axes: Axes, name: str, colour: str, width: float, marker: str) -> None:
+        self.low, self.high = axes.get_ylim() + np.ptp(axes.get_ylim()) * np.array([0.03, -0.03])
+        look: dict[str, Any] = {"color": colour, "animated": True}
+        (self._bars,) = axes.plot([], [], linewidth=width, **look)
+        (self._centres,) = axes.plot([], [], marker, markersize=3 * width, label=name, **look)
+        self._down, self._up = (axes.plot([], [], arrow, ms=7, **look)[0] for arrow in "v^")
+
+    def show(self, places: Array, centres: Array, half: Array) -> int:
+        """Draw centres ± half, and return how many are cut short."""
+        bottom, top = centres - half, centres + half
+        below, above = bottom < self.low, top > self.high
+        ends = np.clip([bottom, top], self.low, self.high)
+        self._bars.set_data(*_strokes(places, ends[0], places, ends[1]))
+        inside = (self.low < centres) & (centres < self.high)
+        self._centres.set_data(places[inside], centres[inside])
+        self._down.set_data(places[below], ends[0, below])
+        self._up.set_data(places[above], ends[1, above])
+        return int(np.sum(below | above))
 
 
 def coverage(ads: pd.DataFrame | None = None) -> Demo:
@@ -137,16 +189,9 @@ def coverage(ads: pd.DataFrame | None = None) -> Demo:
     axes.set_xlabel(f"the first {shown} of {count:,} simulated studies")
     axes.set_ylabel("slope (thousand units\nper thousand dollars)")
     axes.axhline(world.w, color=INK, linestyle="--", linewidth=1.4, label="true slope")
-    groups = [
-        (
-            axes.plot([], [], color=colour, linewidth=width, animated=True)[0],
-            axes.plot([], [], marker, color=colour, markersize=size, animated=True, label=name)[0],
-        )
-        for name, colour, width, marker, size in [
-            ("catches it", BLUE, 1.6, "o", 4),
-            ("misses it", RED, 3, "X", 9),
-        ]
-    ]
+    places = np.arange(1.0, shown + 1)
+    catches = _Intervals(axes, "catches it", BLUE, 1.5, "o")
+    misses = _Intervals(axes, "misses it", RED, 3, "X")
     figure.legend(loc="outside upper center", ncols=3, fontsize=12)
 
     def draw(result: Studies, n: int, level: int, table: str) -> Readout:
@@ -154,24 +199,32 @@ def coverage(ads: pd.DataFrame | None = None) -> Demo:
         multiplier = special.stdtrit(n - 2, share) if table == "t" else special.ndtri(share)
         half = multiplier * result.se
         caught = np.abs(result.w - world.w) <= half
-        for (bars, centres), members in zip(groups, [caught, ~caught], strict=True):
+        cut_short = 0
+        for intervals, members in [(catches, caught), (misses, ~caught)]:
             i = np.flatnonzero(members[:shown])
-            bars.set_data(*_strokes(i + 1, result.w[i] - half[i], i + 1, result.w[i] + half[i]))
-            centres.set_data(i + 1, result.w[i])
+            cut_short += intervals.show(places[i], result.w[i], half[i])
         numbers = {
             "multiplier": f"{multiplier:.2f}",
             "caught here": f"{caught[:shown].sum()} of {shown}",
             f"caught in all {count:,}": f"{caught.mean():.1%}",
         }
-        if table == "normal" and caught.mean() < level / 100 - 0.02:
-            return Readout(numbers, f"These intervals claim {level}%, and fall short.", alarm=True)
-        return Readout(numbers, "The intervals move. The true slope does not.")
+        falls_short = table == "normal" and caught.mean() < level / 100 - 0.02
+        note = "The intervals move. The true slope does not."
+        if falls_short:
+            note = f"These intervals claim {level}%, and fall short."
+        if cut_short:
+            note += f" Arrows mark those that go on beyond the picture: {cut_short}."
+        return Readout(numbers, note, alarm=falls_short)
 
     controls = {
         "n": kit.int_slider("markets n", 3, MOST_MARKETS, 20),
         "level": kit.int_slider("level (%)", 50, 99, 95),
         "table": kit.choice("multiplier from", ["t", "normal"]),
     }
+    figure.description = (
+        f"The confidence intervals of {shown} simulated studies, as upright bars side by side. A "
+        "level line marks the true slope, and each bar that misses it is thick, with a cross."
+    )
     return Demo(figure, controls, draw, lambda n: world.run(n, world.noise))
 
 
@@ -206,7 +259,8 @@ def tails(p_value: Callable[..., Any] | None = None) -> Demo:
         p = float(area(t, df))
         numbers = {"p-value": f"{p:.3g}", "by the normal": f"{2 * special.ndtr(-abs(t)):.3g}"}
         if not 0 <= p <= 1:
-            return Readout(numbers, "A probability must lie between 0 and 1.", alarm=True)
+            note = "A probability must lie between 0 and 1."
+            return Readout(numbers, note, alarm=True, always_true=True)
         verdict = "Below 0.05: reject" if p < 0.05 else "Not below 0.05: we cannot reject"
         return Readout(numbers, f"{verdict} a slope of zero.")
 
@@ -214,4 +268,9 @@ def tails(p_value: Callable[..., Any] | None = None) -> Demo:
         "t": kit.slider("observed t", -5, 5, 2.2, 0.1),
         "df": kit.int_slider("degrees of freedom", 1, 60, 3),
     }
-    return Demo(figure, controls, draw, caption=area.note)
+    figure.description = (
+        "Left: the bells of the t distribution and the normal, with our t marked, and both tails "
+        "beyond it shaded as the p-value. Right: the right tail, magnified."
+    )
+    touch = [kit.Click(whole, "our t", "t", 0.17, hint="Drag our t along the axis.")]
+    return Demo(figure, controls, draw, touch=touch, covered=[zoom], yours=area)
