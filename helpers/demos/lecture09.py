@@ -35,7 +35,7 @@ RADIO_TERMS = {"left out": 1, "added": 2, "added, with synergy": 3}
 
 def between_and_within(f_ratio: Callable[..., Any] | None = None) -> Demo:
     """Three simulated groups and their F. `f_ratio(groups)` takes a row for each group."""
-    most, edge = 40, 12
+    most, edge, usual = 40, 12, 14
     rng = np.random.default_rng(9)
     errors, jitter = rng.normal(size=(3, most)), rng.uniform(-0.22, 0.22, (3, most))
     ratio = kit.Yours(f_ratio, lambda groups: inference.anova(groups).f, (errors,), "f_ratio")
@@ -56,7 +56,7 @@ def between_and_within(f_ratio: Callable[..., Any] | None = None) -> Demo:
     grid = np.linspace(0.001, edge, 120)
 
     def compute(gap: float, noise: float, size: int) -> tuple[Array, inference.Anova, float]:
-        groups = 14 + gap * np.array([[-1], [0], [1]]) + noise * errors[:, :size]
+        groups = usual + gap * np.array([[-1], [0], [1]]) + noise * errors[:, :size]
         return groups, inference.anova(groups), float(ratio(groups))
 
     def draw(result: tuple[Array, inference.Anova, float], size: int) -> Readout:
@@ -87,7 +87,22 @@ def between_and_within(f_ratio: Callable[..., Any] | None = None) -> Demo:
         "noise": kit.slider("noise σ", 0.5, 4, 3, 0.1),
         "size": kit.int_slider("markets each", 2, most, 8),
     }
-    return Demo(figure, controls, draw, compute, caption=ratio.note)
+    figure.description = (
+        "Left: the sales in three groups of simulated markets, one for each slogan, with each "
+        "group's mean. Right: the F distribution, with the tail beyond our F shaded as the p-value."
+    )
+
+    def without_gap(noise: float, size: int) -> float:
+        return usual + noise * errors[2, :size].mean()
+
+    last_mean = kit.Handle(
+        data,
+        "slogan C's mean",
+        at=lambda gap, noise, size: (2.35, without_gap(noise, size) + gap),
+        to=lambda x, y, noise, size: {"gap": y - without_gap(noise, size)},
+        hint="Drag slogan C's mean to change the true gap.",
+    )
+    return Demo(figure, controls, draw, compute, touch=[last_mean], covered=[luck], yours=ratio)
 
 
 def borrowed_credit(ads: pd.DataFrame | None = None) -> kit.Picture:
@@ -117,6 +132,10 @@ def borrowed_credit(ads: pd.DataFrame | None = None) -> kit.Picture:
         slope = f"slope {fit.w[1]:.3f}".replace("-", "−")
         axes.set(title=f"{title}\n{slope}", xlabel=x_label, ylabel=y_label)
     figure.supxlabel(markets.title, fontsize=11)
+    figure.description = (
+        "Three scatter plots, each with its best line. Sales rise with the newspaper budget. So "
+        "does the radio budget. With TV and radio taken out of newspaper and sales, it is flat."
+    )
     return figure
 
 
@@ -139,6 +158,11 @@ def two_intervals(ads: pd.DataFrame | None = None, radio: float = 20) -> kit.Pic
         axes.set(xlim=tv[[0, -1]], xlabel=budget_label("TV"), title=title)
     few.set_ylabel(SALES)
     every.legend(title=f"95% interval at radio = {radio:g}, for", loc="upper left", ncols=2)
+    figure.description = (
+        "Forecast sales against the TV budget, with a dark band for the mean inside a pale one for "
+        "a single market. From 12 markets, the dark band is wide and flares at its ends. From all "
+        "of them it is thin, while the pale band is still broad."
+    )
     return figure
 
 
@@ -207,7 +231,17 @@ def transform(ads: pd.DataFrame | None = None) -> Demo:
         "target": kit.choice("target", ["sales", "log sales"]),
         "radio": kit.choice("radio", list(RADIO_TERMS)),
     }
+    figure.description = (
+        "Two residual plots, against the TV budget and against the fitted value, each with a line "
+        "through the local means. With TV alone, the residuals fan out to the right."
+    )
     return Demo(figure, controls, draw, compute, scene)
+
+
+def _split_at(tv: float, radio: float) -> dict[str, float]:
+    """The total, and radio's share of it, at a place on the map of budgets."""
+    tv, radio = max(tv, 0), max(radio, 0)
+    return {"total": tv + radio, "share": 100 * radio / (tv + radio or 1)}
 
 
 def split_a_budget(ads: pd.DataFrame | None = None) -> Demo:
@@ -276,4 +310,21 @@ def split_a_budget(ads: pd.DataFrame | None = None) -> Demo:
         "total": kit.int_slider("total", 20, most, 80, 5),
         "share": kit.int_slider("radio's share (%)", 0, 100, 15),
     }
-    return Demo(figure, controls, draw, scene=scene)
+    figure.description = (
+        "Left: the markets' TV and radio budgets, under contours of predicted sales, and a line "
+        "through every split of your total. Right: the predicted sales along that line, with a dot "
+        "at your split and a star at the best. Splits beyond the data are dotted."
+    )
+
+    def budgets(total: int, share: int) -> Array:
+        return total * np.array([100 - share, share]) / 100
+
+    def forecast(model: str, total: int, share: int) -> tuple[float, float]:
+        return share, predict(model, *budgets(total, share)[:, None])[0]
+
+    hint = "Drag either dot. The one on the map changes the total too."
+    touch = [
+        kit.Click(ground, "your budgets", at=budgets, to=lambda x, y: _split_at(x, y), hint=""),
+        kit.Click(outcome, "your split", at=forecast, to=lambda x, y: {"share": x}, hint=hint),
+    ]
+    return Demo(figure, controls, draw, scene=scene, touch=touch)
