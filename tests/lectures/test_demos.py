@@ -79,7 +79,7 @@ def check_each_rate_shows_at_once(demo):
             assert len(pictures) == 2, control.description
 
 
-@pytest.mark.parametrize("name", [*catalogue("lecture03"), *catalogue("lecture04")])
+@every_demo
 def test_has_a_description_of_its_own(name):
     made = catalogue()[name]()
     assert len(getattr(made, "figure", made).description) > 60
