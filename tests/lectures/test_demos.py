@@ -100,7 +100,7 @@ def test_survives_every_corner_of_its_controls(name, capfd, caplog):
         pictures = {}
         for corner in itertools.product(*map(extremes, demo.controls.values())):
             demo.set(**dict(zip(demo.controls, corner, strict=True)))
-            pictures[corner] = hash(picture(demo))
+            pictures[tuple(map(id, corner))] = hash(picture(demo))
             assert not re.search(r"\bnan\b", demo.readout.html()), corner
         for position, control in enumerate(demo.controls):
             others = {corner[:position] + corner[position + 1 :] for corner in pictures}
