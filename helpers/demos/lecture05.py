@@ -13,7 +13,7 @@ from helpers.datasets import load_boston
 from helpers.demos import kit
 from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, Demo, Readout
-from helpers.demos.projection import Camera
+from helpers.demos.projection import Box, Camera, view_controls
 from helpers.demos.weight_space import LineProblem, Trail, draw_landscape, mark_minimum
 from helpers.linear import least_squares, mse_gradient, mse_hessian, with_bias
 from helpers.losses import mse
@@ -22,8 +22,6 @@ from helpers.scaling import fit_scaler
 
 __all__ = ["collinearity", "plane", "three_systems", "with_and_without_scaling"]
 
-# Azimuth and elevation.
-VIEWS = {"from the front": (-35, 16), "from the side": (-68, 14), "from behind": (45, 14)}
 WITH_UNITS = {"crime": "crime rate per head", "rooms": "rooms per home"}
 VALUE = "value (thousand dollars)"
 
@@ -68,13 +66,16 @@ def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     points, design = np.column_stack([X, y]), with_bias(X)
     best = least_squares(design, y)
     least = mse(y, design @ best)
-    cameras = {
-        view: Camera([_padded(column) for column in points.T], *angles)
-        for view, angles in VIEWS.items()
-    }
+    limits = [_padded(column) for column in points.T]
     figure = kit.Picture(height=4.4)
+    figure.description = (
+        "A 3-D cloud of points with a plane through it, and each point marked as above or below "
+        "the plane. Beside it, the residuals are plotted against each of the two features, with a "
+        "trend line."
+    )
     axes = figure.subplot_mosaic("S1;S2", width_ratios=[1.45, 1])
     space, sides = axes["S"], [axes["1"], axes["2"]]
+    box = Box(space)
     sheet = Polygon(np.zeros((3, 2)), fc=SKY, ec=BLUE, lw=1.5, alpha=0.45, animated=True, zorder=3)
     space.add_patch(sheet)
     # Points on the far side of the plane are drawn before it, and the others after.
@@ -95,26 +96,39 @@ def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     sides[0].set_title("What is left over, and its trend")
     centred = X - X.mean(axis=0)
 
-    def scene(view: str) -> None:
-        for artist in [*space.lines, *space.patches, *space.texts]:
-            if not artist.get_animated():
-                artist.remove()
-        cameras[view].draw_box(space, labels)
+    def trend_at(j: int, x: Any, w1: float, w2: float, height: float) -> Any:
+        """The least-squares line of the residuals against feature j, at x."""
+        r, offset = y - height - centred @ [w1, w2], centred[:, j]
+        return r.mean() + (offset @ r) / (offset @ offset) * (x - X[:, j].mean())
 
-    def draw(w1: float, w2: float, height: float, view: str) -> Readout:
-        camera, b = cameras[view], height - X.mean(axis=0) @ [w1, w2]
+    def trend_handle(j: int, hint: str) -> kit.Handle:
+        end, arm = X[:, j].max(), centred[:, j].max()
+
+        def tilted(
+            _: float, wanted: float, w1: float, w2: float, height: float
+        ) -> dict[str, float]:
+            return {f"w{j + 1}": [w1, w2][j] + (trend_at(j, end, w1, w2, height) - wanted) / arm}
+
+        return kit.Handle(
+            sides[j],
+            f"the trend against {names[j]}",
+            at=lambda w1, w2, height: (end, trend_at(j, end, w1, w2, height)),
+            to=tilted,
+            hint=hint,
+        )
+
+    def draw(w1: float, w2: float, height: float, azimuth: float, elevation: float) -> Readout:
+        camera, b = Camera(limits, azimuth, elevation), height - X.mean(axis=0) @ [w1, w2]
+        box.show(camera, labels)
         r = y - design @ [b, w1, w2]
         normal = np.array([-w1, -w2, 1])
         sheet.set_xy(camera.slice(normal, b))
         spots, behind = camera.project(points), camera.behind(points, normal, b)
         for (is_above, is_behind), dots in layers.items():
             dots.set_data(*spots[((r > 0) == is_above) & (behind == is_behind)].T)
-        for dots, trend, column, offset in zip(errors, trends, X.T, centred.T, strict=True):
-            ends = np.array(_padded(column))
-            dots.set_data(column, r)
-            trend.set_data(
-                ends, r.mean() + (offset @ r) / (offset @ offset) * (ends - column.mean())
-            )
+        for j, (dots, trend) in enumerate(zip(errors, trends, strict=True)):
+            dots.set_data(X[:, j], r)
+            trend.set_data(limits[j], trend_at(j, np.array(limits[j]), w1, w2, height))
         loss = float(np.mean(r**2))
         model = f"{b:.4g} {w1:+.4g} × {names[0]} {w2:+.4g} × {names[1]}"
         model = model.replace(" +", " + ").replace(" -", " − ").replace("-", "−")
@@ -128,9 +142,10 @@ def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         "w1": _round_slider(f"w₁ ({names[0]})", 0, reach[0]),
         "w2": _round_slider(f"w₂ ({names[1]})", 0, reach[1]),
         "height": _round_slider("height at the centre", y.mean(), 1.5 * y.std()),
-        "view": kit.choice("view", list(VIEWS)),
+        **view_controls(-35, 16),
     }
-    return Demo(figure, controls, draw, scene=scene)
+    handles = [trend_handle(0, "Drag a trend line's ring to tilt the plane."), trend_handle(1, "")]
+    return Demo(figure, controls, draw, touch=[kit.Turn(space), *handles])
 
 
 class _Bowl:
@@ -159,6 +174,15 @@ class _Bowl:
         axes.set_title(f"{title}: κ = {self.condition:,.{0 if self.condition > 10 else 1}f}")
 
 
+def _loss_in_words(descent: Descent, step: int, least: float) -> str:
+    if step > descent.steps:
+        return f"blew up at step {descent.steps + 1}"
+    losses = descent.losses[: step + 1]
+    far = np.flatnonzero(losses >= 1.01 * least)
+    since = far[-1] + 1 if far.size else 0
+    return f"{losses[-1]:.4g}" + (f" (within 1% at step {since})" if since <= step else "")
+
+
 def with_and_without_scaling(
     gradient: Callable[..., Any] | None = None,
     X: ArrayLike | None = None,
@@ -176,6 +200,11 @@ def with_and_without_scaling(
     raw, standard = bowls.values()
     slopes = kit.Yours(gradient, mse_gradient, (raw.X, raw.y, raw.start), "gradient")
     figure, (*maps, progress) = kit.panels(3, height=3.5)
+    figure.description = (
+        "Two contour maps of the same loss over two weights, in raw units and in standard units, "
+        "each with a star at its minimum and the path of a descent. A third panel plots how much "
+        "loss each descent has left at each step."
+    )
     trails, curves = [], []
     styles = [(RED, "-"), (GREEN, "--")]
     for axes, (name, bowl), (colour, dash) in zip(maps, bowls.items(), styles, strict=True):
@@ -189,11 +218,12 @@ def with_and_without_scaling(
     progress.minorticks_off()
     progress.legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
 
-    def run(bowl: _Bowl, alpha: float) -> Descent:
-        return descend(bowl.loss, lambda w: slopes(bowl.X, bowl.y, w), bowl.start, alpha, last)
+    def run(bowl: _Bowl, start: Array, alpha: float) -> Descent:
+        return descend(bowl.loss, lambda w: slopes(bowl.X, bowl.y, w), start, alpha, last)
 
-    def compute(raw_rate: float, standard_rate: float) -> list[Descent]:
-        return [run(raw, raw_rate), run(standard, standard_rate)]
+    def compute(raw_rate: float, standard_rate: float, u: float, v: float) -> list[Descent]:
+        start = np.array([u, v])
+        return [run(raw, start / scaler.std, raw_rate), run(standard, start, standard_rate)]
 
     def draw(result: list[Descent], raw_rate: float, standard_rate: float, step: int) -> Readout:
         numbers: dict[str, float | str] = {}
@@ -204,25 +234,43 @@ def with_and_without_scaling(
             losses = descent.losses[: step + 1]
             trail.show(*descent.path[: step + 1].T)
             curve.show(np.arange(len(losses)), np.maximum(losses - bowl.least, floor))
-            arrived = np.flatnonzero(losses < 1.01 * bowl.least)
-            since = f" (within 1% at step {arrived[0]})" if arrived.size else ""
-            numbers[f"MSE, {name}"] = f"{losses[-1]:.4g}{since}"
-            if losses[-1] > losses[0] or step > descent.steps:
-                cause = f"its limit is α = {bowl.limit:.3g}"
-                trouble.append(f"{name} ({cause if alpha > bowl.limit else 'check the gradient'})")
+            numbers[f"MSE, {name}"] = _loss_in_words(descent, step, bowl.least)
+            if losses[-1] > losses[0] * (1 + 1e-9) or step > descent.steps:
+                too_fast = alpha > bowl.limit and not slopes.wrong
+                cause = f"its limit is α = {bowl.limit:.3g}" if too_fast else "check the gradient"
+                trouble.append(f"{name} ({cause})")
         numbers["best possible"] = raw.least
         if trouble:
-            return Readout(numbers, f"Diverging: {' and '.join(trouble)}.", alarm=True)
+            note = f"The loss has risen: {' and '.join(trouble)}."
+            return Readout(numbers, note, alarm=True, always_true=True)
         return Readout(numbers, "Both runs start from the same model, and the stars are one model.")
 
+    # The start is kept in standard units, and can be anywhere on either map.
+    corners = np.vstack([maps[0].viewLim.get_points() * scaler.std, maps[1].viewLim.get_points()])
+    u, v = (
+        kit.Number(side.min(), side.max(), value, np.ptp(side) / 2000)
+        for side, value in zip(corners.T, start, strict=True)
+    )
     controls = {
         "raw_rate": kit.log_slider("α, raw", raw.limit / 30, raw.limit * 1.3, raw.limit * 0.9, 60),
         "standard_rate": kit.log_slider(
             "α, standardised", standard.limit / 30, standard.limit * 1.3, standard.limit / 4, 60
         ),
         "step": kit.player(last, interval=160),
+        "u": u,
+        "v": v,
     }
-    return Demo(figure, controls, draw, compute, caption=slopes.note)
+    touch = [
+        kit.Click(
+            maps[0],
+            "the start, in raw units",
+            at=lambda u, v: [u, v] / scaler.std,
+            to=lambda w1, w2: {"u": w1 * scaler.std[0], "v": w2 * scaler.std[1]},
+            hint="Click either map to start both descents from that model.",
+        ),
+        kit.Click(maps[1], "the start, in standard units", "u", "v", hint=""),
+    ]
+    return Demo(figure, controls, draw, compute, touch=touch, yours=slopes)
 
 
 def three_systems() -> kit.Picture:
@@ -231,6 +279,11 @@ def three_systems() -> kit.Picture:
     titles = ["1 equation: many solutions", "2 equations: one solution", "3 equations: none"]
     answers = ["shortest", "exact", "least squares"]
     figure, panels = kit.panels(3, height=3.3)
+    figure.description = (
+        "Three maps of two weights, on which each equation is a line. With one line, a star marks "
+        "its point nearest the origin. With two, the star is at their crossing. Three lines form "
+        "a triangle, and the least-squares star lies inside it, on none of them."
+    )
     w1 = np.array([-1.0, 6.0])
     for n, (axes, title, answer) in enumerate(zip(panels, titles, answers, strict=True), start=1):
         for (a, b), target, colour in zip(X[:n], y, [BLUE, ORANGE, GREEN], strict=False):
@@ -259,6 +312,11 @@ def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo
     samples = rng.integers(len(x), size=(fits, 300))
 
     figure, (features, weights, data) = kit.panels(3, height=3.6)
+    figure.description = (
+        "Three panels: a feature against its simulated recount; the two weights of each of 30 "
+        "fits, with a dotted line on which their sum is constant; and the 30 fitted lines over "
+        "the data."
+    )
     features.set(xlim=_padded(x), ylim=_padded(x), title="The two features")
     features.set(xlabel=name, ylabel="recount (simulated)")
     span = 4 * (y.std() or 1.0) / x.std() * np.array([-1, 1])

@@ -1,21 +1,29 @@
-"""A fixed 3-D camera that draws on plain 2-D axes, which is far quicker than mplot3d."""
+"""A 3-D camera and its box, on plain 2-D axes, which is far quicker than mplot3d."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import combinations, product
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.patches import Polygon
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 
 from helpers.arrays import Array, ArrayLike
-from helpers.demos.kit import GREY
+from helpers.demos.kit import GREY, INK, Number
 
-__all__ = ["Camera"]
+__all__ = ["Box", "Camera", "view_controls"]
 
 CORNERS = np.array(list(product([0.0, 1.0], repeat=3)))
 EDGES = np.array([(a, b) for a, b in combinations(CORNERS, 2) if np.abs(a - b).sum() == 1])
+# In points: how far from its edge a scale's numbers and label lie, and the room that they take.
+TO_NUMBERS, TO_LABEL, MARGIN = 15, 37, 47
+# A scale that looks shorter than this share of its length has no room for words.
+SHORTEST_SCALE = 0.3
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Camera:
     def behind(self, points: ArrayLike, normal: ArrayLike, offset: float) -> np.ndarray:
         """Which points the camera sees through the plane."""
         normal = np.asarray(normal, dtype=float)
-        towards_camera = self._basis[2] * self._span / [1, 1, self.height]
+        towards_camera = self.basis[2] * self._span / [1, 1, self.height]
         return (np.asarray(points, dtype=float) @ normal - offset) * (towards_camera @ normal) < 0
 
     def slice(self, normal: ArrayLike, offset: float) -> Array:
@@ -63,52 +71,16 @@ class Camera:
         share = side[cut, :1] / (side[cut, :1] - side[cut, 1:])
         corners = self.project((1 - share) * edges[cut, 0] + share * edges[cut, 1])
         across, up = (corners - corners.mean(axis=0)).T
-        return corners[np.argsort(np.arctan2(up, across))]
+        order = np.argsort(np.arctan2(up, across))
+        # Start from the same edge of the box each time, so that a moving plane glides untwisted.
+        return corners[np.roll(order, -order.argmin())]
 
-    def draw_box(self, axes: Axes, labels: Sequence[str]) -> None:
-        """Fix the axes on the box, and draw its floor, far walls, ticks and three labels."""
-        far = (self._basis[2] < 0).astype(float)
-        for wall in range(3):
-            square = np.insert([[0.0, 0], [0, 1], [1, 1], [1, 0]], wall, far[wall], axis=1)
-            axes.add_patch(Polygon(self._at(square), fc="#F5F5F5", ec=GREY, lw=0.8, zorder=0))
-        for axis, label in enumerate(labels):
-            self._draw_scale(axes, axis, label, far)
-        outline = self._at(CORNERS)
-        (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
-        axes.set(xlim=(left - 0.3, right + 0.12), ylim=(bottom - 0.16, top + 0.02), aspect="equal")
-        axes.set_axis_off()
-
-    def _draw_scale(self, axes: Axes, axis: int, label: str, far: Array) -> None:
-        """One axis: grid lines on two walls, and numbers along an outer edge."""
-        if axis == 2:
-            edge = CORNERS[self._at(CORNERS)[:, 0].argmin()].copy()
-            outwards, angle = np.array([-1.0, 0.0]), 90.0
-        else:
-            edge = np.array([1 - far[0], 1 - far[1], far[2]])
-            across, up = self._basis[:2, axis] * (1 if self._basis[0, axis] >= 0 else -1)
-            angle = float(np.degrees(np.arctan2(up, across)))
-            outwards = np.array([up, -across]) / np.hypot(across, up)
-        low, high = self.limits[axis]
-        for tick in np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)):
-            if not low <= tick <= high:
-                continue
-            others = [[far[k] for k in range(3) if k != axis]] * 3
-            bend = np.abs(np.array(others) - [[1, 0], [0, 0], [0, 1]])
-            edge[axis] = (tick - low) / (high - low)
-            grid = self._at(np.insert(bend, axis, edge[axis], axis=1))
-            axes.plot(*grid.T, color=GREY, linewidth=0.5, alpha=0.5, zorder=0.5)
-            u, v = self._at(edge) + 0.075 * outwards
-            axes.text(u, v, f"{tick:g}".replace("-", "−"), size=11, ha="center", va="center")
-        edge[axis] = 0.5
-        u, v = self._at(edge) + (0.23 if axis == 2 else 0.19) * outwards
-        axes.text(u, v, label, rotation=angle, ha="center", va="center")
-
-    @property
+    @cached_property
     def _span(self) -> Array:
         return np.diff(np.asarray(self.limits, dtype=float))[:, 0]
 
-    @property
-    def _basis(self) -> Array:
+    @cached_property
+    def basis(self) -> Array:
         """Rows: the directions right, up, and towards the camera."""
         a, e = np.radians([self.azimuth, self.elevation])
         return np.array(
@@ -121,11 +93,122 @@ class Camera:
 
     def _view(self, points: ArrayLike) -> Array:
         centred = np.asarray(points, dtype=float) - np.mean(self.limits, axis=1)
-        return (centred / self._span * [1, 1, self.height]) @ self._basis.T
+        return (centred / self._span * [1, 1, self.height]) @ self.basis.T
 
     def _from_unit(self, shares: Array) -> Array:
         return np.asarray(self.limits)[:, 0] + shares * self._span
 
-    def _at(self, shares: Array) -> Array:
+    def at(self, shares: ArrayLike) -> Array:
         """Project points given as shares, 0 to 1, of the way along each side."""
-        return self.project(self._from_unit(shares))
+        return (np.subtract(shares, 0.5) * [1, 1, self.height]) @ self.basis[:2].T
+
+
+def view_controls(azimuth: float, elevation: float) -> dict[str, Number]:
+    """The controls that `kit.Turn` moves: all the way round, and from level to straight above."""
+    return {
+        "azimuth": Number(azimuth - 200, azimuth + 200, azimuth, 1),
+        "elevation": Number(0, 90, elevation, 1),
+    }
+
+
+@cache
+def _lettering(text: str, size: float) -> Path:
+    """The outline of some text, in points from its centre."""
+    path = TextPath((0, 0), text, size)
+    inked = np.asarray(path.vertices)[np.asarray(path.codes) != Path.CLOSEPOLY]
+    return Path(path.vertices - (inked.min(axis=0) + inked.max(axis=0)) / 2, path.codes)
+
+
+@cache
+def _ticks(low: float, high: float) -> dict[str, float]:
+    """Each tick's text, and its share of the way from low to high."""
+    values = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
+    inside = values[(low <= values) & (values <= high)]
+    return {f"{tick:g}".replace("-", "−"): (tick - low) / (high - low) for tick in inside}
+
+
+def _far_corner(camera: Camera) -> Array:
+    return np.append(camera.basis[2, :2] < 0, 0.0)
+
+
+def _grid_lines(camera: Camera) -> Array:
+    """A line across two far walls for each tick, with a NaN after each."""
+    far, bends = _far_corner(camera), np.array([[1, 0], [0, 0], [0, 1], [np.nan, np.nan]])
+    lines = []
+    for axis, limits in enumerate(camera.limits):
+        line = np.insert(np.abs(np.delete(far, axis) - bends), axis, 0, axis=1)
+        lines += [line + share * np.eye(3)[axis] for share in _ticks(*limits).values()]
+    return camera.at(np.concatenate(lines))
+
+
+def _direction(camera: Camera, axis: int) -> Array:
+    """A side of the box as the camera sees it, running from left to right."""
+    return camera.basis[:2, axis] * (1 if camera.basis[0, axis] >= 0 else -1)
+
+
+def _outer_edge(camera: Camera, axis: int) -> tuple[Array, Array] | None:
+    """A point on the edge that carries a scale, and the way out from it, unless seen end on."""
+    across, up = _direction(camera, axis)
+    if (length := np.hypot(across, up)) < SHORTEST_SCALE:
+        return None
+    if axis == 2:
+        # On the left, unless a scale of the floor has climbed that side.
+        floor = filter(None, (_outer_edge(camera, other) for other in (0, 1)))
+        side = 1.0 if any(outwards[0] < -0.8 for _, outwards in floor) else -1.0
+        return CORNERS[(side * camera.at(CORNERS)[:, 0]).argmax()].copy(), np.array([side, 0])
+    edge, outwards = (1 - _far_corner(camera)) * [1, 1, 0], np.array([up, -across]) / length
+    edge[axis] = 0.5
+    return edge, outwards * np.copysign(1, outwards @ camera.at(edge) + 1e-9)
+
+
+def scale_words(camera: Camera, axis: int, label: str, point: float) -> Iterator[tuple[str, Path]]:
+    """One scale's numbers and label, each with its outline. `point` is a point's length."""
+    if not (found := _outer_edge(camera, axis)):
+        return
+    (edge, outwards), (across, up) = found, _direction(camera, axis)
+    ticks = _ticks(*camera.limits[axis])
+    words = [(text, 11, share, TO_NUMBERS, 0.0) for text, share in ticks.items()]
+    words.append((label, 12, 0.5, TO_LABEL, np.arctan2(up, across)))
+    for text, size, share, gap, angle in words:
+        edge[axis] = share
+        place = camera.at(edge) + gap * point * outwards
+        move = Affine2D().rotate(angle).scale(point).translate(*place)
+        yield text, move.transform_path(_lettering(text, size))
+
+
+class Box:
+    """A camera's floor, far walls, ticks and labels, as moving artists, so that it can turn."""
+
+    def __init__(self, axes: Axes) -> None:
+        self._axes = axes
+        axes.set_axis_off()
+        self._walls = [
+            axes.fill([], [], fc="#F5F5F5", ec=GREY, lw=0.8, zorder=0, animated=True)[0]
+            for _ in range(3)
+        ]
+        (self._grid,) = axes.plot([], [], color=GREY, lw=0.5, alpha=0.5, zorder=0.5, animated=True)
+        # One outline holds every word, as laying text out afresh is too slow for a drag.
+        self._words = PathPatch(Path(np.empty((0, 2))), fc=INK, lw=0, clip_on=False, animated=True)
+        axes.add_artist(self._words)
+
+    def show(self, camera: Camera, labels: Sequence[str]) -> None:
+        point, far = self._zoom(camera), _far_corner(camera)
+        for axis, wall in enumerate(self._walls):
+            square = np.insert([[0.0, 0], [0, 1], [1, 1], [1, 0]], axis, far[axis], axis=1)
+            wall.set_xy(camera.at(square))
+        self._grid.set_data(*_grid_lines(camera).T)
+        scales = (scale_words(camera, axis, label, point) for axis, label in enumerate(labels))
+        self._words.set_path(Path.make_compound_path(*(p for scale in scales for _, p in scale)))
+
+    def _zoom(self, camera: Camera) -> float:
+        """Fit the box in at any azimuth, and return the length of a point on the axes."""
+        tilt = np.radians(camera.elevation)
+        needed = np.array([np.sqrt(2), np.sqrt(2) * np.sin(tilt) + camera.height * np.cos(tilt)])
+        room = np.array(self._axes.bbox.size) * 72 / self._axes.figure.dpi
+        # Words stand to the left and below. A box at its largest leaves its corners free for them.
+        margin = MARGIN * np.array([1, 0.6])
+        point = float((needed / (room - margin)).max())
+        (left, bottom), (right, top) = (-room - margin) * point / 2, (room - margin) * point / 2
+        self._axes.set_xlim(left, right)
+        self._axes.set_ylim(bottom, top)
+        return point

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,8 +7,10 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from mpl_toolkits.mplot3d.proj3d import proj_transform
+from scipy.spatial import Delaunay
 
-from helpers.demos.projection import Camera
+from helpers.demos import kit
+from helpers.demos.projection import CORNERS, Box, Camera, scale_words
 
 LIMITS = [(0, 90), (3, 9), (-5, 50)]
 LOW, HIGH = np.transpose(LIMITS)
@@ -55,10 +59,32 @@ def test_a_plane_above_the_box_has_no_corners():
 
 
 def test_the_box_is_labelled_and_ticked_within_its_limits():
-    axes = Figure().add_subplot()
-    Camera(LIMITS).draw_box(axes, ["x", "y", "z"])
-    words = " ".join(text.get_text() for text in axes.texts)
+    scales = [scale_words(Camera(LIMITS), axis, label, 0.01) for axis, label in enumerate("xyz")]
+    words = " ".join(text for scale in scales for text, _ in scale)
     assert words == "0 20 40 60 80 x 4 6 8 y 0 20 40 z"
+
+
+def test_a_scale_seen_end_on_has_no_words():
+    assert list(scale_words(Camera(LIMITS, elevation=90), 2, "z", 0.01)) == []
+
+
+@given(cameras)
+def test_words_stand_outside_the_box(camera):
+    outline = Delaunay(camera.at(CORNERS))
+    for axis in range(3):
+        for _, path in scale_words(camera, axis, "label", 0.005):
+            assert outline.find_simplex(path.vertices.mean(axis=0)) == -1
+
+
+def test_the_box_stays_on_its_axes_and_square_however_it_is_turned():
+    _, (axes, _) = kit.panels(2)
+    box = Box(axes)
+    for azimuth, elevation in product(range(-180, 180, 45), range(0, 91, 30)):
+        box.show(camera := Camera(LIMITS, azimuth, elevation), "xyz")
+        pixels = axes.transData.transform(camera.at(CORNERS))
+        assert axes.bbox.padded(1).count_contains(pixels) == 8
+        across, up = axes.bbox.size / axes.viewLim.size
+        assert across == pytest.approx(up)
 
 
 @pytest.mark.parametrize("limits", [[(0, 1), (0, 1)], [(0, 1), (2, 2), (0, 1)]])

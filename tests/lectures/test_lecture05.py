@@ -6,6 +6,7 @@ import pytest
 from helpers.datasets import load_penguins
 from helpers.demos import lecture05
 from helpers.linear import mse_gradient
+from tests.kits.test_demo_kit import touch
 
 
 def test_the_sliders_reach_the_best_plane_and_the_separate_slopes_do_not():
@@ -48,3 +49,38 @@ def test_other_data_is_fitted_or_refused_in_words(demo):
     assert demo(X=X, y=y).readout.numbers["best possible"] == pytest.approx(least)
     with pytest.raises(ValueError, match="must not copy"):
         demo(X=X.assign(bill_depth_mm=X["flipper_length_mm"] / 10), y=y)
+
+
+def test_dragging_both_trend_lines_flat_finds_the_best_plane():
+    demo = lecture05.plane()
+    for gesture in [1, 2, 1, 2]:
+        touch(demo, gesture, "press", (0, 0))
+        touch(demo, gesture, "move", (0, 0))
+    assert demo.readout.note.startswith("Found")
+
+
+def test_a_drag_turns_the_box_and_leaves_the_model_alone():
+    demo = lecture05.plane()
+    frame, readout = demo.view.frame, demo.readout
+    touch(demo, 0, "press", (0, 0))
+    touch(demo, 0, "move", (-0.5, 0))
+    assert demo.controls["azimuth"].value > 0
+    assert demo.view.frame != frame
+    assert demo.readout == readout
+
+
+def test_a_click_starts_both_descents_from_one_model():
+    demo = lecture05.with_and_without_scaling()
+    touch(demo, 0, "press", (2, 8.4))
+    assert "within 1%" in demo.readout.numbers["MSE, raw"]
+    numbers = demo.set(step=0).readout.numbers
+    assert numbers["MSE, raw"] == numbers["MSE, standardised"]
+    touch(demo, 0, "press", (2, 3))
+    assert "within" not in demo.readout.numbers["MSE, raw"]
+
+
+def test_a_descent_that_blew_up_shows_no_frozen_loss():
+    demo = lecture05.with_and_without_scaling(lambda X, y, w: 50 * mse_gradient(X, y, w))
+    readout = demo.set(step=60, raw_rate=0.014).readout
+    assert readout.numbers["MSE, raw"].startswith("blew up at step")
+    assert "limit" not in readout.note
