@@ -1,5 +1,6 @@
 """Lecture 13: curved boundaries from flat ones."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -18,10 +19,11 @@ from helpers.demos.classes import COLOURS, MARKERS, Boundary, half_plane, scatte
 from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, Demo, Readout
 from helpers.demos.margins import CurvedBoundary, Grid, add_rings, one_line
-from helpers.demos.projection import Camera
+from helpers.demos.projection import Box, Camera, view_controls
 from helpers.labels import as_two_classes
 from helpers.scaling import fit_scaler
 from helpers.selection import split
+from helpers.solvers.dual import svc_settings
 
 __all__ = ["bumps", "lift", "playground", "squares"]
 
@@ -37,6 +39,8 @@ KERNELS: dict[str, kernels.Kernel] = {
     "quadratic": kernels.polynomial,
     "cubic": partial(kernels.polynomial, degree=3),
 }
+# A dragged point cannot wait for the solver, each of whose steps visits every point.
+VISITS_IN_A_DRAG, MOST_STEPS = 4_000_000, 10_000_000
 
 
 def _points(shape: str, n: int, noise: float, seed: int = 0) -> tuple[Array, Array]:
@@ -71,6 +75,10 @@ def squares() -> kit.Picture:
     X, y = _points("circles", 120, 0.08)
     radius, turn = 0.8, np.linspace(0, 2 * np.pi, 200)
     figure, (before, after) = kit.panels(2, height=3.9)
+    figure.description = (
+        "On the left, one class lies inside a circle and the other in a ring around it. On the "
+        "right, both coordinates have been squared, and a straight line parts the same points."
+    )
     scatter_classes(before, X, y, PLANE, NAMES)
     _square_axes(before, 1.5)
     circle = radius * np.cos(turn), radius * np.sin(turn)
@@ -111,12 +119,13 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     turn, radii = np.linspace(0, 2 * np.pi, 37), np.linspace(0, reach, 9)
     polar = radii[:, None, None] * np.column_stack([np.cos(turn), np.sin(turn)])
     mesh = one_line([*polar[2::2], *polar[:, :-1:3].swapaxes(0, 1)])
-    cameras = {
-        name: Camera([(-reach, reach), (-reach, reach), span], -62, elevation=20, height=0.85)
-        for name, (_, _, span) in HEIGHTS.items()
-    }
 
     figure, (space, side, floor) = kit.panels(3, height=3.7, widths=[1.9, 0.8, 1.2])
+    figure.description = (
+        "Two classes of points in three views: in a 3-D box, from the side, and from above. As "
+        "the frames pass, each point rises to the height of a third feature, and then a plane "
+        "comes down among them."
+    )
     flat = scatter_classes(floor, *next(iter(data.values())), names=NAMES, animated=True)
     floor.legend().remove()
     floor.set(title="From above", xlabel=PLANE[0] if X is None else "$x_1$ (rescaled)")
@@ -127,7 +136,9 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     side.set(xlim=(-reach, reach), xticks=[-1, 0, 1], box_aspect=1.5)
     profile = _moving_classes(side, markersize=6)
     (edge,) = side.plot([], [], color=GREEN, linewidth=3, animated=True)
+    box = Box(space)
     (sheet,) = space.plot([], [], color=GREY, linewidth=0.6, animated=True, zorder=1)
+    # Every point is drawn under the plane, and those in front of it again on top.
     far = _moving_classes(space, zorder=2, markersize=6.5)
     (plane,) = space.fill([], [], fc=(GREEN, 0.22), ec=GREEN, lw=1.5, animated=True, zorder=3)
     (cut,) = space.plot([], [], color=INK, animated=True, zorder=4)
@@ -135,10 +146,6 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
 
     def scene(height: str) -> None:
         _, label, (low, high) = HEIGHTS[height]
-        for artist in [*space.patches, *space.lines, *space.texts]:
-            if not artist.get_animated():
-                artist.remove()
-        cameras[height].draw_box(space, ["$x_1$", "$x_2$", label])
         side.set(yticks=[-1, 0, 1, 2], ylabel=label)
         side.set_ylim(low - 0.1, high)
 
@@ -149,8 +156,12 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         X, y = data[shape]
         return svm.fit(raised(X, height), y, C=100)
 
-    def draw(result: svm.SVM, shape: str, height: str, step: int) -> Readout:
-        (X, y), camera = data[shape], cameras[height]
+    def draw(
+        result: svm.SVM, shape: str, height: str, step: int, azimuth: float, elevation: float
+    ) -> Readout:
+        (X, y), (_, label, span) = data[shape], HEIGHTS[height]
+        camera = Camera([(-reach, reach), (-reach, reach), span], azimuth, elevation, height=0.85)
+        box.show(camera, ["$x_1$", "$x_2$", label])
         rise, fall = _ease(step, 0, risen), _ease(step, risen, lowered)
         points = raised(X, height, rise)
         sheet.set_data(*camera.project(raised(mesh, height, rise)).T)
@@ -163,8 +174,8 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         w, (b,) = np.split((1 - fall) * start + fall * end, [3])
         seen = camera.project(points)
         behind = camera.behind(points, w, -b)
-        _place(far, seen[behind], y[behind])
-        _place(near, seen[~behind], y[~behind])
+        _place(far, seen, y)
+        _place(near, np.where(behind[:, None] | (step <= risen), np.nan, seen), y)
         # It tilts about one axis throughout, and seen along that axis it is a line.
         bearing = np.arctan2(-facing * end[1], -facing * end[0])
         uphill = np.array([np.cos(bearing), np.sin(bearing)])
@@ -193,9 +204,10 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     controls = {
         "shape": kit.choice("data", list(data)),
         "height": kit.choice("third feature", list(HEIGHTS)),
-        "step": kit.player(lowered, "frame", interval=90),
+        "step": kit.player(lowered, "frame", interval=120),
+        **view_controls(-62, 20),
     }
-    return Demo(figure, controls, draw, compute, scene)
+    return Demo(figure, controls, draw, compute, scene, touch=[kit.Turn(space)])
 
 
 def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
@@ -204,6 +216,11 @@ def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
     y, line = np.repeat([-1.0, 1.0, -1.0], 4), np.linspace(-5, 5, 301)[:, None]
     kernel = kit.Yours(rbf, kernels.rbf, (x, line[::50], 0.3), "kernel")
     figure, (curve, matrix) = kit.panels(2, height=3.7, widths=[1.7, 1])
+    figure.description = (
+        "On the left, twelve points on a line, with the middle four in class +1. A thin bump "
+        "stands at each support vector, and a thick curve is the SVM's score. On the right, the "
+        "Gram matrix, which is darker where two points are more alike."
+    )
     scatter_classes(
         curve, np.column_stack([x, y]), y, ["input $x$ (simulated points)", "score $f(x)$"], NAMES
     )
@@ -240,7 +257,7 @@ def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
         return Readout(numbers, "One thin bump per support vector. Black is their sum, plus b.")
 
     controls = {"gamma": kit.log_slider("γ", 0.001, 100, 1, per_decade=10)}
-    return Demo(figure, controls, draw, compute, caption=kernel.note)
+    return Demo(figure, controls, draw, compute, yours=kernel)
 
 
 @dataclass(frozen=True)
@@ -249,6 +266,24 @@ class _Fit:
     boundary: Array
     region: Path
     accuracies: list[float]
+    is_finished: bool
+
+
+def _svm_within(
+    steps: int, points: kit.PointSet, C: float, kernel: kernels.Kernel
+) -> tuple[svm.SVM, bool]:
+    """The SVM after so many steps of the solver at most, and whether that was enough.
+
+    `svm.fit` insists on the exact answer, which can take seconds on mixed classes at a large C.
+    """
+    from sklearn.svm import SVC
+
+    with warnings.catch_warnings(action="ignore"):
+        settings = svc_settings(kernel, len(points.y))
+        svc = SVC(C=C, tol=1e-4, max_iter=steps, **settings).fit(points.X, points.y)
+    keep, u, b = svc.support_, np.abs(svc.dual_coef_[0]), float(svc.intercept_[0])
+    model = svm.SVM(svc.classes_, kernel, keep, points.X[keep], points.y[keep], u, b)
+    return model, svc.fit_status_ == 0
 
 
 def _rbf_on_grid(model: svm.SVM, grid: Grid, gamma: float) -> Array:
@@ -269,15 +304,18 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         Z, signs = fit_scaler(inputs[train]).transform(inputs), 2.0 * index - 1
         data = {"yours": ((Z[train], signs[train]), (Z[held], signs[held]))}
         reach, names, source = 1.1 * np.abs(Z).max(), [str(c) for c in classes], ""
+    first = next(iter(data.values()))
     fine, coarse = Grid(reach, 121), Grid(reach, 45)
     figure, both = kit.panels(2, height=4.3)
+    figure.description = (
+        "On the left, training points of two classes, the SVM's boundary between them, and a ring "
+        "on each support vector. On the right, the same boundary over new points."
+    )
     dots, boundaries = [], []
-    for axes, (points, labels), title in zip(
-        both, next(iter(data.values())), ["training", "new"], strict=True
-    ):
+    for axes, (points, labels), title in zip(both, first, ["training", "new"], strict=True):
         dots.append(scatter_classes(axes, points, labels, names=names, animated=True))
         axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
-        axes.set_title(f"{len(labels)} {source}{title} points")
+        axes.set_title(f"{source}{title} points".capitalize())
         axes.legend().remove()
         boundaries.append(CurvedBoundary(axes))
     rings = add_rings(both[0], size=11)
@@ -286,35 +324,58 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     samples = [*_samples(), Line2D([], [], ls="", marker="o", ms=11, mfc="none", mec=INK)]
     figure.legend(samples, [*names, "support\nvector"], loc="outside right center")
 
-    def compute(shape: str, kernel: str, C: float, gamma: float) -> _Fit:
+    def compute(
+        shape: str, kernel: str, C: float, gamma: float, training: kit.PointSet
+    ) -> _Fit | None:
+        if len(np.unique(training.y)) < 2:
+            return None
         similarity = KERNELS.get(kernel, partial(kernels.rbf, gamma=gamma))
-        try:
-            model = svm.fit(*data[shape][0], C, similarity)
-        except ValueError as error:
-            raise kit.CannotShow(str(error)) from None
+        is_edited = not np.array_equal(training.X, data[shape][0][0])
+        steps = VISITS_IN_A_DRAG // len(training.y) if is_edited else MOST_STEPS
+        model, is_finished = _svm_within(steps, training, C, similarity)
         grid = fine if kernel == "RBF" else coarse
         scores = _rbf_on_grid(model, grid, gamma) if kernel == "RBF" else model.scores(grid.points)
-        accuracies = [float(np.mean(model.predict(X) == y)) for X, y in data[shape]]
-        return _Fit(model, grid.trace(scores, 0), grid.region(scores), accuracies)
+        sets = [(training.X, training.y), data[shape][1]]
+        accuracies = [float(np.mean(model.predict(X) == y)) for X, y in sets]
+        return _Fit(model, grid.trace(scores, 0), grid.region(scores), accuracies, is_finished)
 
-    def draw(result: _Fit, shape: str, kernel: str) -> Readout:
-        for artists, boundary, (points, labels) in zip(dots, boundaries, data[shape], strict=True):
-            _place(artists, points, labels)
+    def draw(result: _Fit | None, shape: str, kernel: str, training: kit.PointSet) -> Readout:
+        _place(dots[0], training.X, training.y)
+        _place(dots[1], *data[shape][1])
+        for artist in (rings, *boundaries[0].artists, *boundaries[1].artists):
+            artist.set_visible(result is not None)
+        if result is None:
+            missing = [name for name, sign in signs_of.items() if sign not in training.y]
+            return Readout(
+                {}, f"There is no boundary: add a point of {' and '.join(missing)}.", True
+            )
+        for boundary in boundaries:
             boundary.show(result.boundary, result.region)
         rings.set_data(*result.model.vectors.T)
         seen, new = result.accuracies
         numbers: dict[str, float | str] = {
             "right in training": f"{seen:.0%}",
             "right on new points": f"{new:.0%}",
-            "support vectors": len(result.model.support),
+            "support vectors": f"{len(result.model.support)} of {len(training.y)}",
         }
+        if not result.is_finished:
+            return Readout(
+                numbers, "The solver was cut short, so this is not final. Lower C.", True
+            )
         if seen - new > 0.1 and seen > 0.9:
             return Readout(numbers, "Overfitting: far better on the points it has seen.", True)
         return Readout(numbers, "" if kernel == "RBF" else "γ belongs to the RBF kernel alone.")
 
+    signs_of = dict(zip(names, [-1.0, 1.0], strict=True))
+    training = kit.Points(both[0], *first[0], signs_of, most=len(first[0][1]) + 60)
+    shape = kit.choice("data", list(data))
+    shape.observe(
+        lambda _: setattr(training, "value", kit.PointSet(*data[shape.value][0])), "value"
+    )
     controls = {
-        "shape": kit.choice("data", list(data)),
+        "shape": shape,
         "kernel": kit.choice("kernel", ["RBF", *KERNELS]),
+        "training": training,
         "C": kit.log_slider("C", 0.01, 1000, 1, per_decade=10),
         "gamma": kit.log_slider("γ", 0.01, 100, 1, per_decade=10),
     }
