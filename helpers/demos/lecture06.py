@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,11 +20,19 @@ from helpers.selection import CrossValidation, cross_validate, k_folds
 
 __all__ = ["folds", "four_degrees", "overfit", "resamples"]
 
+# The points, the fit of each degree, and a row for each of its training and held-out RMSE.
+_Fits = tuple[Holdout, list[Polynomial], Array]
+
 
 def four_degrees(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Picture:
     """Degrees 0, 1, 3 and 9 on the same ten samples of the sine."""
     x, y = sine.given_or_sample(x, y, 10)
     figure, panels = kit.panels(4, height=3)
+    figure.description = (
+        "Polynomials of degree 0, 1, 3 and 9, fitted to the same noisy points, over the dashed "
+        "sine that made them. The first two are straight, the cubic follows the wave, and degree "
+        "9 swings about to reach the points."
+    )
     for axes, degree in zip(panels, [0, 1, 3, 9], strict=True):
         sine.sine_axes(axes)
         axes.plot(GRID, fit_polynomial(x, y, degree).predict(GRID), color=RED, label="fit")
@@ -44,6 +52,15 @@ def _fits_up_to(top: int, points: Holdout) -> list[Polynomial]:
     return fits
 
 
+def _short(value: float, decimals: int) -> str:
+    """Bunched points can make an error or a weight too long to write out."""
+    return f"{value:,.{decimals}f}" if value < 1e7 else f"{value:.1e}"
+
+
+def _places(points: Holdout) -> Array:
+    return np.column_stack([points.x, points.y])
+
+
 def overfit(
     powers: Callable[..., Any] | None = None, x: ArrayLike | None = None, y: ArrayLike | None = None
 ) -> Demo:
@@ -54,7 +71,14 @@ def overfit(
     top, given = 15, sine.holdout(x, y)
     feature_map = kit.Yours(powers, polynomial_features, (GRID[::40], 3), "feature map")
     figure, (data, errors) = kit.panels(2, widths=[3, 2.4])
-    grid, unit = given.fix_axes(data), given.unit
+    figure.description = (
+        "On the left, training points and the polynomial fitted to them. On the right, the "
+        "training and held-out RMSE of each degree from 0 to 15, with an upright line at the "
+        "degree shown."
+    )
+    given.fix_axes(data)
+    # A point can be dragged to the very edge, and the curve must reach it.
+    grid, unit = np.linspace(*data.get_xlim(), len(GRID)), given.unit
     (curve,) = data.plot([], [], color=RED, linewidth=2.6, label="fit", animated=True)
     (dots,) = data.plot([], [], label="training points", animated=True, **given.point_style)
     cursor = errors.axvline(0, color=GREY, linewidth=1.2, animated=True)
@@ -70,15 +94,16 @@ def overfit(
     for axes in (data, errors):
         sine.legend_above(axes)
 
-    def points_for(n: int, noise: float) -> Holdout:
+    @lru_cache(maxsize=1)
+    def sample(n: int, noise: float) -> Holdout:
         if given.is_sine:
             return sine.simulated_holdout(n, noise)
         rng = np.random.default_rng(0)
         y, new_y = (values + rng.normal(0, noise, len(values)) for values in (given.y, given.new_y))
         return replace(given, x=given.x[:n], y=y[:n], new_y=new_y)
 
-    def compute(n: int, noise: float) -> tuple[Holdout, list[Polynomial], Array]:
-        points = points_for(n, noise)
+    def compute(n: int, noise: float, training: kit.PointSet) -> _Fits:
+        points = replace(sample(n, noise), x=training.X[:, 0], y=training.X[:, 1])
         fits = _fits_up_to(top, points)
         sets = [(points.x, points.y), (points.new_x, points.new_y)]
         return points, fits, np.array([[rmse(y, fit.predict(x)) for x, y in sets] for fit in fits])
@@ -87,21 +112,20 @@ def overfit(
         roots, numbers = np.unique(points.x), {"weights": degree + 1, "points": len(points.x)}
         if len(highest.c) < len(roots):
             curve.set_data([], [])
-            return Readout(
-                numbers, "Singular: rounding cannot tell these powers apart.", alarm=True
-            )
+            note = "Singular: rounding cannot tell these powers apart."
+            return Readout(numbers, note, alarm=True, always_true=True)
         # Any multiple of a curve that is zero at every point can be added for free.
         free = np.prod((grid[:, None] - roots) / np.ptp(grid), axis=1)
         free *= (GRID + 1) ** (degree - len(roots))
         tied = highest.predict(grid) + np.outer([-2, 0, 2], unit * free / np.abs(free).max())
         curve.set_data(*sine.as_one_line(grid, tied))
         note = "Singular: endlessly many curves fit equally well. Here are three."
-        return Readout(numbers, note, alarm=True)
+        return Readout(numbers, note, alarm=True, always_true=True)
 
-    def draw(result: tuple[Holdout, list[Polynomial], Array], degree: int, noise: float) -> Readout:
+    def draw(result: _Fits, degree: int, n: int, noise: float) -> Readout:
         points, fits, scores = result
         dots.set_data(points.x, points.y)
-        dots.set_markersize(8 if len(points.x) < 40 else 5.5)
+        dots.set_markersize(8 if n < 40 else 5.5)
         cursor.set_xdata([degree, degree])
         floor.set_data([-1, top + 1], [noise, noise])
         for line, column in zip(lines, scores.T, strict=True):
@@ -117,19 +141,20 @@ def overfit(
         curve.set_data(grid, grid_X @ w)
         held_out = rmse(points.new_y, new_X @ w)
         numbers = {
-            "training RMSE": f"{rmse(points.y, X @ w):.3f}",
-            "held-out RMSE": f"{held_out:.3f}",
-            "largest weight": f"{np.abs(fit.weights).max():,.1f}",
+            "points": str(len(points.x)),
+            "training RMSE": _short(rmse(points.y, X @ w), 3),
+            "held-out RMSE": _short(held_out, 3),
+            "largest weight": _short(np.abs(replace(fit, c=w).weights).max(), 1),
         }
-        if not np.allclose(X @ w, fit.predict(points.x), atol=1e-3 * unit):
-            return Readout(
-                numbers, "This is not the best polynomial: check the powers.", alarm=True
-            )
+        right_X = polynomial_features((points.x - fit.centre) / fit.reach, degree)
+        if not (np.allclose(X, right_X) or np.allclose(X @ w, right_X @ fit.c, atol=1e-3 * unit)):
+            note = "This is not the best polynomial: check the powers."
+            return Readout(numbers, note, alarm=True, always_true=True)
         if held_out <= 1.04 * scores[best, 1] + 0.001 * unit:
             return Readout(numbers, "About as good on new points as any degree gets.")
         if degree < best:
-            return Readout(numbers, "Underfitting: too stiff to follow the pattern.")
-        return Readout(numbers, "Overfitting: the curve is following the noise.", alarm=True)
+            return Readout(numbers, "Underfitting: a higher degree does better on new points.")
+        return Readout(numbers, "Overfitting: a lower degree does better on new points.", True)
 
     if given.is_sine:
         size = kit.int_slider("points n", 5, 100, 10)
@@ -138,8 +163,20 @@ def overfit(
         size = kit.int_slider("points n", 2, len(given.x), len(given.x))
         step = float(f"{unit / 20:.1g}")
         noise = kit.slider("added noise σ", 0, 12 * step, 0, step)
-    controls = {"degree": kit.int_slider("degree", 0, top, 1), "n": size, "noise": noise}
-    return Demo(figure, controls, draw, compute, caption=feature_map.note)
+    first = _places(sample(size.value, noise.value))
+    training = kit.Points(data, first, fewest=1, most=size.max + 100)
+
+    def resample(_: Any) -> None:
+        training.value = kit.PointSet(
+            _places(sample(size.value, noise.value)), np.zeros(size.value)
+        )
+
+    for control in (size, noise):
+        control.observe(resample, "value")
+    degree = kit.int_slider("degree", 0, top, 1)
+    controls = {"degree": degree, "n": size, "noise": noise, "training": training}
+    touch = [kit.Click(errors, "the degree", "degree", 1.1 * unit, hint="Drag the degree's ring.")]
+    return Demo(figure, controls, draw, compute, touch=touch, yours=feature_map)
 
 
 def resamples(truth: Callable[[Array], ArrayLike] | None = None) -> Demo:
@@ -156,6 +193,11 @@ def resamples(truth: Callable[[Array], ArrayLike] | None = None) -> Demo:
     kicks = np.random.default_rng(0).normal(size=(shown, most))
     coarse = slice(None, None, 2)
     figure, (data, parts) = kit.panels(2, widths=[3, 2.4])
+    figure.description = (
+        "On the left, twelve thin curves of one degree, each fitted to its own simulated sample, "
+        "with the thick average of all such fits and the dashed truth. On the right, squared "
+        "bias, variance and expected error against the degree."
+    )
     (cloud,) = data.plot(
         [], [], color=ORANGE, linewidth=0.9, alpha=0.7, label=f"{shown} fits", animated=True
     )
@@ -205,7 +247,8 @@ def resamples(truth: Callable[[Array], ArrayLike] | None = None) -> Demo:
         "n": kit.int_slider("points n", top + 1, most, 10),
         "noise": kit.slider("noise σ", 0, 0.6, sine.NOISE, 0.05),
     }
-    return Demo(figure, controls, draw)
+    touch = [kit.Click(parts, "the degree", "degree", 0.6, hint="Drag the degree's ring.")]
+    return Demo(figure, controls, draw, touch=touch, covered=[parts])
 
 
 def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
@@ -213,6 +256,11 @@ def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     k = 5
     inputs, targets = sine.given_or_sample(x, y, 20)
     figure, (data, scores) = kit.panels(2, widths=[3, 2])
+    figure.description = (
+        "On the left, a polynomial fitted to four folds of the points, with a line from the curve "
+        "to each point of the fifth. On the right, the held-out MSE of each of the five folds, "
+        "and their mean."
+    )
     grid = sine.data_axes(data, inputs, targets)
     if x is None:
         data.set_ylabel("simulated $y$")
@@ -270,4 +318,7 @@ def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         "degree": kit.int_slider("degree", 0, 12, 3),
         "shuffle": kit.int_slider("shuffle", 0, 9, 0),
     }
-    return Demo(figure, controls, draw, compute)
+    pick = kit.Click(
+        scores, "the fold", "fold", high / 2, hint="Click a fold's score to hold it out."
+    )
+    return Demo(figure, controls, draw, compute, touch=[pick])

@@ -20,6 +20,7 @@ from helpers.scaling import fit_scaler
 __all__ = ["close_pair", "paths", "shapes", "stop_early", "tame"]
 
 DEGREE = 9
+DRAG_PENALTY = "Drag the ring sideways to change the penalty."
 
 
 def _standard_powers(points: Holdout, grid: Array) -> list[Array]:
@@ -39,6 +40,11 @@ def _penalty_axis(axes: Axes, stops: Array) -> None:
 def close_pair() -> kit.Picture:
     """Two points with nearly the same input, and the lines that a small nudge produces."""
     figure, panels = kit.panels(2, height=3)
+    figure.description = (
+        "Point A is at input 0.5 and target 1, and B at target 2. As B's input goes from 0.51 to "
+        "0.49, the least-squares slope flips from 100 to −100. Both ridge lines stay almost flat, "
+        "at 1.5."
+    )
     ends, y = np.array([0.0, 1.0]), np.array([1.0, 2.0])
     for axes, lam, name in zip(
         panels, [0, 0.01], ["Least squares", "Ridge, λ = 0.01"], strict=True
@@ -67,6 +73,11 @@ def tame(
     """
     points = sine.holdout(x, y)
     figure, (data, sizes, errors) = kit.panels(3, widths=[1.35, 0.85, 1.1])
+    figure.description = (
+        "Three panels: a degree-9 ridge fit through the training points; a bar for each of its "
+        "nine weights; and the training and held-out RMSE against the penalty, with the current "
+        "penalty marked."
+    )
     grid = points.fix_axes(data)
     Z, new_Z, grid_Z = _standard_powers(points, grid)
     x, y, new_y, b = points.x, points.y, points.new_y, points.y.mean()
@@ -93,7 +104,8 @@ def tame(
     errors.plot(stops, scores[:, 1], color=ORANGE, label="held out")
     _penalty_axis(errors, stops)
     errors.set(ylim=(-0.03 * points.unit, points.unit), ylabel="RMSE", xticks=[1e-9, 1e-6, 1e-3, 1])
-    (cursor,) = errors.plot([], [], "o-", color=INK, linewidth=1, markersize=7, animated=True)
+    upright = errors.axvline(1, color=GREY, linewidth=1.2, animated=True)
+    (cursor,) = errors.plot([], [], "o", color=INK, markersize=7, animated=True)
     for axes in (data, errors):
         sine.legend_above(axes)
 
@@ -104,6 +116,7 @@ def tame(
         curve.set_data(grid, grid_Z @ result + b)
         bars.set_data(*sine.as_one_line(powers[:, None], np.outer(result, [0, 1])))
         training, held_out = errors_of(result)
+        upright.set_xdata([lam, lam])
         cursor.set_data([lam, lam], [training, held_out])
         numbers = {
             "training RMSE": f"{training:.3f}",
@@ -116,7 +129,8 @@ def tame(
             return Readout(numbers, "Overfitting: large weights are still too cheap.")
         return Readout(numbers, "Underfitting: even the weights that the curve needs are too dear.")
 
-    return Demo(figure, {"lam": control}, draw, compute, caption=solve.note)
+    touch = [kit.Click(errors, "the penalty", "lam", 0.93 * points.unit, hint=DRAG_PENALTY)]
+    return Demo(figure, {"lam": control}, draw, compute, touch=touch, yours=solve)
 
 
 def _nearest_in_budget(H: Array, best: Array, edge: Array, inside: bool) -> Array:
@@ -133,6 +147,11 @@ def shapes(best: tuple[float, float] = (2.0, 0.7)) -> Demo:
     circle = np.column_stack([np.cos(turn), np.sin(turn)]).round(12)
     units = [circle / np.linalg.norm(circle, order, axis=1)[:, None] for order in (2, 1)]
     figure, panels = kit.panels(2, height=3.9)
+    figure.description = (
+        "Two maps of two weights. Ridge's budget is a disc around the origin, and the lasso's is "
+        "a diamond. Each map has a star at the least-squares weights, contours of the MSE around "
+        "it, and a dot at the best weights within the budget."
+    )
     titles = ["Ridge: length of $w$ ≤ budget", "Lasso: $|w_1| + |w_2|$ ≤ budget"]
     artists = []
     for axes, title, colour in zip(panels, titles, [BLUE, GREEN], strict=True):
@@ -146,11 +165,11 @@ def shapes(best: tuple[float, float] = (2.0, 0.7)) -> Demo:
         (dot,) = axes.plot([], [], color=RED, markersize=11, animated=True, **POINTS)
         artists.append((region, rings, star, dot))
 
-    def draw(budget: float, second: float, correlation: float) -> Readout:
-        H, bottom = np.array([[1, correlation], [correlation, 1]]), np.array([best[0], second])
+    def draw(budget: float, first: float, second: float, correlation: float) -> Readout:
+        H, bottom = np.array([[1, correlation], [correlation, 1]]), np.array([first, second])
         root = np.linalg.cholesky(H)
         ring = circle[::120] @ np.linalg.inv(root)
-        numbers = {}
+        numbers = {"star": f"({first:g}, {second:g})".replace("-", "−")}
         for name, order, unit, (region, rings, star, dot) in zip(
             ["ridge", "lasso"], [2, 1], units, artists, strict=True
         ):
@@ -171,10 +190,26 @@ def shapes(best: tuple[float, float] = (2.0, 0.7)) -> Demo:
 
     controls = {
         "budget": kit.slider("budget", 0.2, 2.2, 1.6, 0.1),
-        "second": kit.slider("star's w₂", -2, 2, best[1], 0.1),
         "correlation": kit.slider("correlation", -0.9, 0.9, 0.3, 0.1),
+        "first": kit.Number(-2.2, 4, best[0], 0.1),
+        "second": kit.Number(-2, 2.3, best[1], 0.1),
     }
-    return Demo(figure, controls, draw)
+    touch = []
+    for axes, hint in zip(
+        panels, ["Drag a star, or the ring on a budget's edge.", ""], strict=True
+    ):
+        name = axes.get_title().partition(":")[0]
+        touch += [
+            kit.Handle(axes, f"{name}: the star", "first", "second", hint=hint),
+            kit.Handle(
+                axes,
+                f"{name}: the budget",
+                at=lambda budget: (-budget, 0),
+                to=lambda w1, w2: {"budget": -w1},
+                hint="",
+            ),
+        ]
+    return Demo(figure, controls, draw, touch=touch)
 
 
 def _spread_out(heights: Array, gap: float) -> Array:
@@ -200,6 +235,11 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     reach = 1.12 * (np.abs(weights).max() or 1.0)
 
     figure, panels = kit.panels(2, height=4.3)
+    figure.description = (
+        "Each feature's weight against the penalty, on a log scale, for ridge on the left and the "
+        "lasso on the right. An upright line marks the current penalty, with a dot on each weight "
+        "that is in use."
+    )
     colours = [BLUE, ORANGE, GREEN, RED, PINK, INK, SKY]
     cursors = []
     for axes, title, path in zip(panels, ["Ridge", "Lasso"], weights, strict=True):
@@ -226,7 +266,11 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             numbers[f"{name}:"] = f"{np.count_nonzero(w)} in use, training RMSE {error:.2f}"
         return Readout(numbers, f"The lasso keeps: {', '.join(names[w != 0]) or 'only the bias'}.")
 
-    return Demo(figure, {"lam": control}, draw)
+    touch = [
+        kit.Click(axes, f"{axes.get_title()}: the penalty", "lam", 0.95 * reach, hint=hint)
+        for axes, hint in zip(panels, [DRAG_PENALTY, ""], strict=True)
+    ]
+    return Demo(figure, {"lam": control}, draw, touch=touch, covered=[panels[1]])
 
 
 def stop_early(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Picture:
@@ -240,6 +284,11 @@ def stop_early(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Pi
     Z, new_Z, grid_Z = _standard_powers(points, grid)
     steps, alpha = 4000, 1.5 / np.linalg.eigvalsh(mse_hessian(Z))[-1]
     run = early_stopping(Z, points.y, new_Z, points.new_y, alpha, steps)
+    figure.description = (
+        "On the left, training and validation RMSE against the step of descent. Training error "
+        f"keeps falling, and validation error is lowest at step {run.step}. On the right, the "
+        f"curve at that step beside the one at which descent would end."
+    )
     step = np.arange(1, steps + 1)
     errors.plot(step, np.sqrt(run.training[1:]), "--", color=BLUE, label="training")
     errors.plot(step, np.sqrt(run.validation[1:]), color=ORANGE, label="validation")

@@ -97,5 +97,5 @@ def as_one_line(x: Array, curves: Array) -> tuple[Array, Array]:
 
 
 def legend_above(axes: Axes) -> None:
-    """Moving curves cover a legend inside the axes, so put it where the title would be."""
+    """A legend inside the axes would lie across moving curves, so put it where the title goes."""
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, columnspacing=1)

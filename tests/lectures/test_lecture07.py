@@ -6,6 +6,7 @@ from numpy.polynomial import Polynomial
 
 from helpers.datasets import load_boston
 from helpers.demos import lecture07, sine
+from tests.kits.test_demo_kit import touch
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -36,3 +37,28 @@ def test_with_almost_no_penalty_other_data_gets_its_least_squares_curve():
     lines = {line.get_label(): line for line in lecture07.stop_early(x, y).axes[1].lines}
     grid, curve = lines["converged"].get_data()
     np.testing.assert_allclose(curve, exact(grid), atol=1e-6)
+
+
+def test_a_wrong_ridge_is_not_called_underfitting():
+    demo = lecture07.tame(lambda X, y, lam: np.zeros(X.shape[1]))
+    assert demo.set(lam=1).readout.note == "Running your ridge, which is not right yet."
+
+
+@pytest.mark.parametrize(("make", "gesture"), [(lecture07.tame, 0), (lecture07.paths, 1)])
+def test_the_penalty_follows_a_drag(make, gesture):
+    demo = make()
+    touch(demo, gesture, "press", (0.1, 0.5))
+    assert demo.controls["lam"].value == 0.1
+
+
+def test_the_lassos_paths_open_covered():
+    assert lecture07.paths().covered
+
+
+def test_dragging_the_star_up_brings_the_second_weight_back():
+    demo = lecture07.shapes()
+    for gesture, place, where in [(3, (-1, 0), "corner"), (2, (2, 1.1), "edge")]:
+        touch(demo, gesture, "press", place)
+        touch(demo, gesture, "move", place)
+        assert where in demo.readout.note
+    assert (demo.controls["budget"].value, demo.readout.numbers["star"]) == (1, "(2, 1.1)")
