@@ -67,6 +67,12 @@ def scatter_classes(
     return artists
 
 
+def move_classes(artists: Sequence[Line2D], X: Array, y: np.ndarray) -> None:
+    """Show new points, labelled −1 and +1, with the two artists from `scatter_classes`."""
+    for artist, sign in zip(artists, (-1, 1), strict=True):
+        artist.set_data(*X[y == sign].T)
+
+
 def clip_polygon(corners: Array, w: ArrayLike, b: float) -> tuple[Array, Array]:
     """The corners of the part of a convex polygon where w·x + b ≥ 0, and the ends of the cut."""
     z = corners @ np.asarray(w, dtype=float) + b
@@ -105,8 +111,16 @@ class Boundary:
     def show(self, w: ArrayLike, b: float) -> None:
         """With w and b all zero no side is favoured, so nothing is drawn."""
         w = np.asarray(w, dtype=float)
+        limits = np.array([self._axes.get_xlim(), self._axes.get_ylim()])
+        middle, size = limits.mean(axis=1), np.ptp(limits, axis=1)
+        # Measured in widths and heights of the axes, from their middle.
+        steepness, score = np.hypot(*(w * size)), w @ middle + b
+        normal = w * size / steepness if steepness else np.array([1.0, 0.0])
+        in_reach = abs(score) < steepness
+        offset = -score / steepness if in_reach else -np.sign(score)
+        # Each side overhangs the axes and always has four corners, so that Play can glide it.
+        ends = middle + size * (offset * normal + np.outer([-2, 2], [-normal[1], normal[0]]))
         for sign, side in zip((-1, 1), self.sides, strict=True):
-            corners, ends = half_plane(self._axes, sign * w, sign * b)
-            side.set_xy(corners)
-            side.set_visible(bool(len(corners) and (w.any() or b)))
-        self.line.set_data(*ends.T)
+            side.set_xy(np.vstack([ends, ends[::-1] + 3 * sign * size * normal, ends[:1]]))
+            side.set_visible(bool(w.any() or b))
+        self.line.set_data(*(ends if in_reach else ends[:0]).T)
