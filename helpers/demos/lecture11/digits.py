@@ -1,6 +1,7 @@
-"""Ten columns of weights, each folded back into a picture."""
+"""Ten columns of weights, each folded back into a picture, and a digit for them to read."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.ticker import MultipleLocator
 
 from helpers.arrays import Array, ArrayLike
@@ -12,7 +13,7 @@ from helpers.labels import as_labelled
 from helpers.linear import with_bias
 from helpers.optimize import descend
 from helpers.selection import split
-from helpers.softmax import one_hot, softmax, softmax_gradient, softmax_loss
+from helpers.softmax import Softmax, fit_softmax, one_hot, softmax, softmax_gradient, softmax_loss
 from helpers.update_rules import momentum
 
 EPOCHS = 80
@@ -34,6 +35,11 @@ def _train(X: Array, Y: Array) -> Array:
     return path
 
 
+def _frame_tile(axes: Axes, title: str) -> None:
+    axes.set(xticks=[], yticks=[], xlim=(0, 8), ylim=(8, 0), aspect="equal", title=title)
+    axes.spines[:].set(visible=True, color=GREY)
+
+
 def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     """The weights as they learn. X holds 8 by 8 images, row by row, and y ten classes."""
     if not (data := given_data(X, y)):
@@ -52,6 +58,11 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     order = np.argsort(softmax(held_out @ path[-1])[np.arange(len(test)), truth])
 
     figure = kit.Picture(height=4.2)
+    figure.description = (
+        "Ten grids of 8 by 8 weights, one for each digit, red where ink counts in its favour and "
+        "blue where it counts against. Beside them are a held-out image and a bar for the "
+        "probability of each digit."
+    )
     halves = figure.add_gridspec(1, 2, width_ratios=[3.1, 1])
     left, right = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     cells = left.subplots(2, 5).ravel()
@@ -62,8 +73,7 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     ]
     ink = picture.pcolormesh(blank, cmap="Greys", vmin=0, vmax=1, animated=True)
     for axes, title in zip([*cells, picture], [*classes, "Held-out image"], strict=True):
-        axes.set(xticks=[], yticks=[], ylim=(8, 0), aspect="equal", title=str(title))
-        axes.spines[:].set(visible=True, color=GREY)
+        _frame_tile(axes, str(title))
     key = left.colorbar(tiles[0], ax=cells, location="bottom", shrink=0.7, aspect=35)
     key.set_ticks([-1, 0, 1], labels=["−largest: against", "0", "+largest: in favour"])
     bars = forecast.bar([str(name) for name in classes], 0, color=BLUE, animated=True)
@@ -85,7 +95,7 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             "this image is": str(classes[truth[row]]),
         }
         if epoch == 0:
-            return Readout(numbers, "Every weight is 0, so each digit gets 0.1. Press play.")
+            return Readout(numbers, "Every weight is 0, so each digit gets 0.1. Press Play.")
         numbers["read as"] = f"{classes[P[row].argmax()]} (p = {P[row].max():.2f})"
         numbers["held-out accuracy"] = f"{np.mean(P.argmax(axis=1) == truth):.1%}"
         return Readout(numbers, "The colours are rescaled on each frame. Image 1 is the hardest.")
@@ -94,5 +104,61 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         "view": kit.choice("show", ["weights", "weights × image"]),
         "image": kit.int_slider("image", 1, len(test), len(test) // 2),
         "epoch": kit.player(EPOCHS, "epoch"),
+    }
+    # At epoch 0 both views are blank, so a change of view goes to the end.
+    player = controls["epoch"]
+    controls["view"].observe(lambda _: setattr(player, "value", player.value or EPOCHS), "value")
+    return Demo(figure, controls, draw)
+
+
+def _digit_reader(images: Array, digit: Array) -> Softmax:
+    train, _ = split(len(digit), 0.25, seed=0)
+    return fit_softmax(images[train], digit[train], lam=1e-4)
+
+
+def draw_a_digit(model: Softmax | None = None) -> Demo:
+    """Draw, and watch the probabilities. `model` reads 64 pixels, each from 0 to 1."""
+    digits = load_digits()
+    images, digit = digits.drop(columns="digit").to_numpy() / 16, digits["digit"].to_numpy()
+    reader = model or _digit_reader(images, digit)
+    if len(reader.W) != 64:
+        raise ValueError(f"The model must have a weight for 64 pixels, not {len(reader.W)}.")
+    names, reach = [str(name) for name in reader.classes], 0.7 * np.abs(reader.W).max()
+
+    figure, (page, ballot, forecast) = kit.panels(3, height=3.5, widths=[1, 1, 1.25])
+    figure.description = (
+        "Left: a grid of 8 by 8 pixels to draw on, which starts with a handwritten 3. Middle: the "
+        "vote that each inked pixel casts for or against one digit. Right: a bar for the "
+        "probability of each digit."
+    )
+    blank = np.zeros((8, 8))
+    ink = page.pcolormesh(blank, cmap="Greys", vmin=0, vmax=1, animated=True)
+    votes = ballot.pcolormesh(blank, cmap="RdBu_r", vmin=-reach, vmax=reach, animated=True)
+    _frame_tile(page, "Draw here")
+    _frame_tile(ballot, "Votes: red for, blue against")
+    bars = forecast.bar(names, 0, color=BLUE, animated=True)
+    forecast.set(ylim=(0, 1), xlabel="digit", ylabel="probability", title="Softmax")
+
+    def draw(drawing: Array, votes_for: str) -> Readout:
+        x = drawing.ravel()
+        p = softmax(x @ reader.W + reader.b)
+        first, second = np.argsort(-p)[:2]
+        k = names.index(votes_for) if votes_for in names else first
+        ink.set_array(drawing)
+        votes.set_array((x * reader.W[:, k]).reshape(8, 8))
+        for bar, height in zip(bars, p, strict=True):
+            bar.set_height(height)
+        numbers = {
+            "read as": f"{names[first]} (p = {p[first]:.2f})",
+            "runner-up": f"{names[second]} (p = {p[second]:.2f})",
+            f"score for {names[k]}": f"{x @ reader.W[:, k] + reader.b[k]:.1f}".replace("-", "−"),
+        }
+        if not x.any():
+            return Readout(numbers, "The page is blank, so only the biases speak.")
+        return Readout(numbers, f"The middle panel is the ink times the template for {names[k]}.")
+
+    controls = {
+        "votes_for": kit.choice("show the votes for", ["the winner", *names]),
+        "drawing": kit.Paint(page, images[digit == 3][0].reshape(8, 8), radius=1.1),
     }
     return Demo(figure, controls, draw)

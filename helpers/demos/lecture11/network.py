@@ -37,6 +37,11 @@ def hidden_layer() -> kit.Picture:
     X, y = points[["x1", "x2"]].to_numpy(), points["label"]
     H = sigmoid(X @ HIDDEN_W + HIDDEN_B)
     figure, (inputs, wiring, hidden) = kit.panels(3, height=3.3)
+    figure.description = (
+        "Left: four simulated clusters, with each class in two opposite corners. Middle: a "
+        "network of two inputs, two sigmoid units and two softmax outputs. Right: the same points "
+        "placed by the two units' outputs, where one line separates the classes."
+    )
     names = ["class 0", "class 1"]
     scatter_classes(inputs, X, y, ("$x_1$ (simulated)", "$x_2$"), names)
     for w, name, side in zip(HIDDEN_W.T, ["$h_1$", "$h_2$"], [1, -1], strict=True):

@@ -1,6 +1,7 @@
 """Three species in a plane: three separate models, and then one joint model."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,11 @@ from helpers.linear import with_bias
 from helpers.logistic import fit_logistic
 from helpers.optimize import Descent, descend
 from helpers.scaling import fit_scaler
-from helpers.softmax import fit_softmax, one_hot, softmax, softmax_loss
+from helpers.softmax import fit_softmax, one_hot, softmax
 
 BILL_LABELS = ("bill length (mm)", "bill depth (mm)")
+# A higher loss is drawn at this height.
+CEILING = 1.25
 
 
 def _bills() -> tuple[Array, np.ndarray]:
@@ -32,6 +35,11 @@ def one_versus_rest() -> kit.Picture:
     """Three separate logistic models, and the total of their three probabilities."""
     X, y = _bills()
     figure, (lines, totals) = kit.panels(2, height=3.9, widths=[1, 1.05])
+    figure.description = (
+        "Left: three penguin species by bill length and depth, each cut off by a line of its own. "
+        "The lines leave a triangle that none claims, and wedges that two claim. Right: the total "
+        "of the three probabilities, far below 1 in the triangle and near 2 in the wedges."
+    )
     scatter_classes(lines, X, y, BILL_LABELS)
     u, v = np.meshgrid(np.linspace(*lines.get_xlim(), 120), np.linspace(*lines.get_ylim(), 120))
     total = np.zeros(u.size)
@@ -70,6 +78,11 @@ def learn_the_species(
     """Descent on two features and up to three classes. `gradient(X, Y, P)` returns ∂L/∂W."""
     last = 60
     figure, (plane, progress) = kit.panels(2, height=4, widths=[2, 1])
+    figure.description = (
+        "Left: points of each class in a plane, tinted by the likeliest class as descent goes on, "
+        "with mistakes ringed. Right: the loss step by step, above a dotted line at the least "
+        "possible."
+    )
     data = given_data(X, y) or _bills()
     scatter_classes(plane, data[0], data[1], BILL_LABELS if X is None else None)
     points, classes, index = as_labelled(*data)
@@ -82,24 +95,32 @@ def learn_the_species(
         for colour in COLOURS[:K]
     ]
     (rings,) = plane.plot([], [], "o", color=RED, markersize=11, fillstyle="none", animated=True)
-    progress.set(xlim=(-3, last + 3), ylim=(0, 1.25), xlabel="step", title="The loss")
+    kit.jumping(rings)
+    progress.set(xlim=(-3, last + 3), ylim=(0, CEILING + 0.04), xlabel="step", title="The loss")
     progress.set_ylabel("cross-entropy + penalty")
     floor = progress.axhline(0, color=GREY, linestyle=":", linewidth=1.4, animated=True)
     curve = Trail(progress, RED)
 
+    # The labels were checked once above, and checking them on every step would be felt.
+    def loss(W: Array, lam: float) -> float:
+        Z = design @ W
+        return float(np.mean(np.logaddexp.reduce(Z.T) - Z[Y == 1]) + lam * np.sum(W[1:] ** 2))
+
+    @cache
+    def least_loss(lam: float) -> float:
+        best = fit_softmax(design[:, 1:], index, lam)
+        return loss(np.vstack([best.b, best.W]), lam)
+
     def compute(alpha: float, lam: float) -> tuple[Descent, float]:
         penalty = np.array([[0], [lam], [lam]])
-
-        def loss(flat: Array) -> float:
-            W = flat.reshape(3, K)
-            return softmax_loss(Y, design @ W) + float(np.sum(penalty * W**2))
 
         def slope(flat: Array) -> Array:
             W = flat.reshape(3, K)
             return (slopes(design, Y, softmax(design @ W)) + 2 * penalty * W).ravel()
 
-        best = fit_softmax(design[:, 1:], index, lam)
-        return descend(loss, slope, np.zeros(3 * K), alpha, last), loss(np.append(best.b, best.W))
+        start = np.zeros(3 * K)
+        descent = descend(lambda flat: loss(flat.reshape(3, K), lam), slope, start, alpha, last)
+        return descent, least_loss(lam)
 
     def draw(result: tuple[Descent, float], step: int) -> Readout:
         descent, least = result
@@ -112,7 +133,7 @@ def learn_the_species(
         P = softmax(design @ weights)
         wrong = P.argmax(axis=1) != index
         rings.set_data(*points[wrong & (step > 0)].T)
-        curve.show(np.arange(len(losses)), losses)
+        curve.show(np.arange(len(losses)), np.minimum(losses, CEILING))
         floor.set_ydata([least, least])
         numbers: dict[str, float | str] = {
             "loss": f"{losses[-1]:.3g}",
@@ -120,10 +141,18 @@ def learn_the_species(
             "mean top probability": f"{P.max(axis=1).mean():.2f}",
         }
         if step == 0:
-            return Readout(numbers, "Every weight is 0, so the classes tie everywhere. Press play.")
+            note = "Every weight is 0, so the classes tie everywhere. Press Play."
+            return Readout(numbers, note, always_true=True)
         numbers["wrong"] = f"{wrong.sum()} of {len(wrong)}"
-        if step > descent.steps or losses[-1] > losses[-2] + 1e-9 or losses[-1] > losses[0]:
-            return Readout(numbers, "The loss rose: lower α, or check the gradient.", alarm=True)
+        if step > descent.steps:
+            numbers |= dict.fromkeys(["loss", "mean top probability", "wrong"], "none")
+            note = f"The descent blew up. The picture stops at step {descent.steps}."
+            return Readout(numbers, note, alarm=True, always_true=True)
+        if losses[-1] > CEILING:
+            note = "The loss is off the top of its chart."
+            return Readout(numbers, note, alarm=True, always_true=True)
+        if losses[-1] > min(losses[-2] + 1e-9, losses[0]):
+            return Readout(numbers, "The loss rose: the steps overshoot. Lower α.", alarm=True)
         return Readout(numbers, "Each region shows the likeliest class. Mistakes are ringed.")
 
     controls = {
@@ -131,4 +160,4 @@ def learn_the_species(
         "lam": kit.log_slider("penalty λ", 0.0001, 1, 0.001, per_decade=5),
         "step": kit.player(last, interval=160),
     }
-    return Demo(figure, controls, draw, compute, caption=slopes.note)
+    return Demo(figure, controls, draw, compute, yours=slopes)

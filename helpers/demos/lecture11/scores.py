@@ -24,10 +24,25 @@ def _draw_triangle(axes: Axes) -> None:
     axes.set_axis_off()
 
 
+def _score_handle(axes: Axes, k: int) -> kit.Handle:
+    """A ring at the end of class k's bar."""
+    return kit.Handle(
+        axes,
+        f"the {SPECIES[k]} score",
+        at=lambda adelie, chinstrap, gentoo, shift: (k, (adelie, chinstrap, gentoo)[k] + shift),
+        to=lambda x, y, shift: {SPECIES[k].lower(): y - shift},
+        hint="" if k else "Drag a score's bar up or down.",
+    )
+
+
 def temperature(to_probabilities: Callable[..., Any] | None = None) -> Demo:
     """softmax(z/T) for three scores. `to_probabilities(z)` returns the softmax of a vector."""
     squash = kit.Yours(to_probabilities, softmax, (np.array([2.0, 1.0, -1.0]),), "softmax")
     figure, (before, after, triangle) = kit.panels(3, height=3.4)
+    figure.description = (
+        "Three panels: a bar for each species' score, a bar for each one's probability, and the "
+        "same probabilities as one dot in a triangle whose corners are the species."
+    )
     bars = [axes.bar(SPECIES, 0, color=COLOURS, animated=True) for axes in (before, after)]
     before.axhline(0, color=INK, linewidth=1)
     before.set(ylim=(-8.5, 8.5), ylabel="score $z_k$", title="Scores")
@@ -44,12 +59,16 @@ def temperature(to_probabilities: Callable[..., Any] | None = None) -> Demo:
         p = np.clip(squash(z / T), -1e6, 1e6)
         for bar, height in zip([*bars[0], *bars[1]], [*z, *p], strict=True):
             bar.set_height(height)
+        track.set_visible(not squash.wrong)
         track.set_data(*(softmax(z / np.geomspace(0.02, 200, 80)[:, None]) @ CORNERS).T)
         dot.set_data(*(p[None] @ CORNERS).T)
+        # Only probabilities have a place in the triangle.
+        dot.set_visible(valid := bool(p.min() >= 0 and np.isclose(p.sum(), 1)))
         numbers = {name: f"{share:.3f}" for name, share in zip(SPECIES, p, strict=True)}
         numbers["total"] = f"{p.sum():.3f}"
-        if p.min() < 0 or not np.isclose(p.sum(), 1):
-            return Readout(numbers, "These are not probabilities that add up to 1.", alarm=True)
+        if not valid:
+            note = "These are not probabilities that add up to 1."
+            return Readout(numbers, note, alarm=True, always_true=True)
         return Readout(numbers, "A corner means certainty. The dotted track shows every T.")
 
     controls = {
@@ -59,12 +78,18 @@ def temperature(to_probabilities: Callable[..., Any] | None = None) -> Demo:
         "shift": kit.slider("add to all three", -4, 4, 0, 0.25),
         "T": kit.log_slider("temperature T", 0.1, 10, 1, per_decade=10),
     }
-    return Demo(figure, controls, draw, caption=squash.note)
+    touch = [_score_handle(before, k) for k in range(3)]
+    return Demo(figure, controls, draw, touch=touch, yours=squash)
 
 
 def honest_forecast() -> kit.Picture:
     """The cross-entropy of every forecast p, for two true distributions q."""
     figure, pair = kit.panels(2, height=3.6)
+    figure.description = (
+        "Two triangles of all possible forecasts for three species, shaded by cross-entropy. In "
+        "each, the contours close in on a star that marks the true distribution, and the cost "
+        "rises steeply towards the edges."
+    )
     steps = np.linspace(0.002, 0.998, 90)
     first, share = (grid.ravel() for grid in np.meshgrid(steps, steps))
     P = np.column_stack([first, (1 - first) * share, (1 - first) * (1 - share)])
