@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from scipy.optimize import linprog
+from matplotlib.lines import Line2D
 
 from helpers import svm
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import load_penguins
 from helpers.demos import kit
-from helpers.demos.classes import COLOURS, MARKERS, half_plane, scatter_classes
+from helpers.demos.classes import COLOURS, MARKERS, half_plane, move_classes, scatter_classes
 from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, PINK, RED, SKY, Demo, Readout
 from helpers.demos.margins import Street, add_rings, one_line
+from helpers.demos.quick_fits import StreetFit, hard_street, soft_street
 from helpers.labels import as_two_classes
-from helpers.linear import with_bias
 from helpers.selection import split
 
 __all__ = [
@@ -55,13 +55,14 @@ class _Flock:
             self.y, self.names, self.unit = 2.0 * index - 1, [str(c) for c in classes], ""
             self.labels = tuple(getattr(X, "columns", ("$x_1$", "$x_2$")))
 
-    def draw(self, axes: Axes, shape: float) -> None:
+    def draw(self, axes: Axes, shape: float, animated: bool = False) -> list[Line2D]:
         """`shape` is height over width. Both axes share a scale, so distances can be trusted."""
-        scatter_classes(axes, self.X, self.y, self.labels, self.names)
+        dots = scatter_classes(axes, self.X, self.y, self.labels, self.names, animated)
         width = 1.12 * (np.ptp(self.X, axis=0) / [1, shape]).max()
         middle = (self.X.min(axis=0) + self.X.max(axis=0)) / 2
         xlim, ylim = middle[:, None] + width / 2 * np.outer([1, shape], [-1, 1])
         axes.set(xlim=xlim, ylim=ylim, aspect="equal")
+        return dots
 
     def length(self, value: float) -> str:
         return f"{value:.2f}{self.unit}"
@@ -72,20 +73,52 @@ def _signed_distance(w: Array, b: float, X: Array) -> Array:
 
 
 def _width(model: svm.SVM) -> float:
-    with np.errstate(divide="ignore"):
-        return float(2 / np.linalg.norm(model.w))
+    return float(2 / np.linalg.norm(model.w))
 
 
-def _separable(X: Array, y: Array) -> bool:
-    """Can some line give every point y·f(x) ≥ 1? Asking is far quicker than a fit that fails."""
-    rows = y[:, None] * with_bias(X)
-    return bool(linprog(np.zeros(3), -rows, -np.ones(len(y)), bounds=(None, None)).success)
+def _normal(angle: float) -> Array:
+    """The unit vector at right angles to a line that climbs at `angle` degrees."""
+    return np.array([np.sin(np.radians(angle)), -np.cos(np.radians(angle))])
+
+
+def _line_handles(axes: Axes, pivot: Array) -> list[kit.Handle]:
+    """A ring that shifts the line from `pivot`, and one further along it that turns it."""
+    arm = 0.38 * np.ptp(axes.get_ylim())
+
+    def middle(angle: int, shift: float) -> Array:
+        return pivot + shift * _normal(angle)
+
+    def turned(x: float, y: float, angle: int, shift: float) -> dict[str, float]:
+        across, up = (x, y) - middle(angle, shift)
+        # From −90° to 270°, so that a drag below the level stops at the nearer end of the slider.
+        return {"angle": (np.degrees(np.arctan2(up, across)) + 90) % 360 - 90}
+
+    return [
+        kit.Handle(
+            axes,
+            "the line",
+            at=middle,
+            to=lambda x, y, angle: {"shift": ((x, y) - pivot) @ _normal(angle)},
+            hint="Drag the middle ring to shift the line,",
+        ),
+        kit.Handle(
+            axes,
+            "the line's angle",
+            at=lambda angle, shift: middle(angle, shift) + arm * _normal(angle + 90),
+            to=turned,
+            hint="and the outer ring to turn it.",
+        ),
+    ]
 
 
 def three_lines() -> kit.Picture:
     """Three lines with no training error, of which one keeps its distance."""
     flock = _Flock("Gentoo")
     figure, (axes,) = kit.panels(height=4)
+    figure.description = (
+        "Adélie and Gentoo penguins by bill length and depth, and three lines that each separate "
+        "them. Lines 1 and 3 pass very near a bird. Line 2 runs down the middle of the gap."
+    )
     flock.draw(axes, 0.45)
     best = svm.fit(flock.X, flock.y, HARD)
     lines = {"1": (np.array([0.2, -1]), -1, GREEN), "3": (np.array([0.95, -1]), 1, PINK)}
@@ -103,6 +136,11 @@ def three_lines() -> kit.Picture:
 def street_geometry() -> kit.Picture:
     """The score's three level lines, the direction of w, and the width of the street."""
     figure, (axes,) = kit.panels(height=3.5)
+    figure.description = (
+        "Two classes on either side of an empty street. The score f is 0 along its middle, and −1 "
+        "and +1 on its edges. The vector w points straight across it, and its width is 2 divided "
+        "by the length of w."
+    )
     X = np.array([[1, 2.5], [2.5, 0.5], [0.6, 0.8], [1.5, 1.1], [4.5, 2], [6, 1.4], [5.4, 3.1]])
     y = np.array([-1, -1, -1, -1, 1, 1, 1])
     scatter_classes(axes, X, y, names=["$y = -1$", "$y = +1$"])
@@ -127,6 +165,16 @@ def street_geometry() -> kit.Picture:
     return figure
 
 
+def _draw_best(axes: Axes, X: Array, best: StreetFit) -> list[Line2D]:
+    """The widest street in green: its middle, its edges, and rings on the points that hold it."""
+    artists = [add_rings(axes, GREEN, size=18)]
+    artists[0].set(data=X[best.support].T, markeredgewidth=2.5)
+    for score, thickness in [(-1, 1.5), (0, 3), (1, 1.5)]:
+        _, ends = half_plane(axes, best.w, best.b - score)
+        artists += axes.plot(*ends.T, ":", color=GREEN, linewidth=thickness, animated=True)
+    return artists
+
+
 def turn_the_line(
     signed_distance: Callable[..., Any] | None = None,
     X: ArrayLike | None = None,
@@ -136,13 +184,16 @@ def turn_the_line(
     flock = _Flock("Gentoo", X, y)
     example = (np.array([3.0, -4.0]), 2.0, flock.X)
     figure, (plane, profile) = kit.panels(2, height=3.9, widths=[2.5, 1])
+    figure.description = (
+        "Left: two classes of points, and a line to turn and shift, with dashed edges as far out "
+        "as the nearest point. Right: each point's signed distance from the line, by class."
+    )
     flock.draw(plane, 0.52)
     distance = kit.Yours(signed_distance, _signed_distance, example, "distance")
-    separable = _separable(flock.X, flock.y)
-    best = svm.fit(flock.X, flock.y, (HARD if separable else 1) / (flock.X.var(axis=0).sum() or 1))
+    best = hard_street(flock.X, flock.y)
     pivot, reach = flock.X.mean(axis=0), float(f"{np.ptp(flock.X, axis=0).max() / 8:.1g}")
     street, closest, wrong = Street(plane), add_rings(plane), add_rings(plane, RED)
-    (answer,) = plane.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
+    answer = _draw_best(plane, flock.X, best) if best else []
     profile.set(xlim=(-0.6, 1.6), ylim=(-4 * reach, 4 * reach), title="Seen along the line")
     profile.set(ylabel=f"signed distance{flock.unit and ' (mm)'}")
     profile.set_xticks([0, 1], flock.names)
@@ -155,18 +206,18 @@ def turn_the_line(
     spread = (flock.y > 0) + np.random.default_rng(0).uniform(-0.35, 0.35, len(flock.y))
 
     def draw(angle: int, shift: float, reveal: bool) -> Readout:
-        w = np.array([np.sin(np.radians(angle)), -np.cos(np.radians(angle))])
+        w = _normal(angle)
         # Whichever way the line is turned, w faces the positive class.
         facing = np.copysign(1, w @ (flock.X[flock.y > 0].mean(axis=0) - pivot))
         w, b = facing * w, facing * (-w @ pivot - shift)
-        signed = distance(w, b, flock.X)
+        signed = np.clip(distance(w, b, flock.X), -1e12, 1e12)
         own_side = flock.y * signed
         margin, errors = max(own_side.min(), 0), int(np.sum(own_side <= 0))
         street.show(w, b, margin)
         closest.set_data(*flock.X[(own_side > 0) & (own_side < margin * 1.001)].T)
         wrong.set_data(*flock.X[own_side <= 0].T)
-        answer.set_data(*half_plane(plane, best.w, best.b)[1].T)
-        answer.set_visible(reveal and separable)
+        for artist in answer:
+            artist.set_visible(reveal)
         edges.set_data([-1, 2, np.nan, -1, 2], [margin, margin, np.nan, -margin, -margin])
         for sign, artist in zip((-1, 1), dots, strict=True):
             artist.set_data(spread[flock.y == sign], signed[flock.y == sign])
@@ -175,64 +226,92 @@ def turn_the_line(
             "street width": flock.length(2 * margin),
             "on the wrong side": errors,
         }
-        if not separable:
-            return Readout(numbers, "No line separates these two classes.", alarm=True)
+        if best is None:
+            note = "No line separates these two classes."
+            return Readout(numbers, note, alarm=True, always_true=True)
         if reveal:
-            numbers["widest possible (dotted)"] = flock.length(_width(best))
+            numbers["widest possible (green)"] = flock.length(best.width)
+            numbers["held by"] = f"{len(best.support)} points"
         if errors:
-            return Readout(numbers, "No street: the ringed points are misclassified.", alarm=True)
-        if 2 * margin > 0.95 * _width(best):
+            return Readout(numbers, "No street: points ringed in red are wrong.", alarm=True)
+        if 2 * margin > 0.95 * best.width:
             return Readout(numbers, "Well done: within 5% of the widest street.")
-        return Readout(numbers, "The ringed point is the closest, and it alone sets the margin.")
+        return Readout(numbers, "The closest point, ringed in black, sets the margin.")
 
     controls = {
         "angle": kit.int_slider("angle (°)", 0, 179, 40),
         "shift": kit.slider("shift" + (flock.unit and " (mm)"), -reach, reach, 0, reach / 60),
         "reveal": kit.toggle("show the best"),
     }
-    return Demo(figure, controls, draw, caption=distance.note)
+    return Demo(figure, controls, draw, touch=_line_handles(plane, pivot), yours=distance)
+
+
+def _street_or_reason(margin: str, X: Array, y: Array) -> StreetFit | str:
+    """The fitted street, or the reason why there is none."""
+    if not (y > 0).any():
+        return "There are no Gentoos left. Add one, or press Reset."
+    if margin == "hard":
+        return hard_street(X, y) or "No line separates the species: there is no solution."
+    try:
+        return soft_street(X, y, 0.1) or "No line is worth its price, so the best w is zero."
+    except ValueError:
+        return "The solver found no accurate answer for these birds. Move one a little."
 
 
 def move_one_bird() -> Demo:
-    """Add one imaginary Adelie to the flock, and refit wherever it goes."""
+    """Walk one imaginary Adelie about, or edit the flock itself, and refit each time."""
     flock = _Flock("Gentoo")
-    prices = {"hard": HARD, "soft, C = 0.1": 0.1}
-    before = {name: svm.fit(flock.X, flock.y, C) for name, C in prices.items()}
-    y = np.append(flock.y, -1)
+    before = {
+        "hard": svm.fit(flock.X, flock.y, HARD),
+        "soft, C = 0.1": svm.fit(flock.X, flock.y, 0.1),
+    }
     figure, (axes,) = kit.panels(height=3.9)
-    flock.draw(axes, 0.42)
+    figure.description = (
+        "Adélie and Gentoo penguins by bill length and depth, which you can edit, and a star for "
+        "one imaginary Adélie. The fitted street runs between the species with its support "
+        "vectors ringed. A dotted line is the fit to the real birds alone."
+    )
+    dots = flock.draw(axes, 0.42, animated=True)
     street, rings = Street(axes), add_rings(axes)
     (old,) = axes.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
-    (bird,) = axes.plot([], [], "*", color=SKY, markersize=21, mec=INK, animated=True)
+    (star,) = axes.plot([], [], "*", color=SKY, markersize=21, mec=INK, animated=True)
 
-    def compute(margin: str, length: float, depth: float) -> svm.SVM | None:
-        X = np.vstack([flock.X, [length, depth]])
-        return None if margin == "hard" and not _separable(X, y) else svm.fit(X, y, prices[margin])
+    def compute(margin: str, length: float, depth: float, birds: kit.PointSet) -> StreetFit | str:
+        X, y = np.vstack([birds.X, [length, depth]]), np.append(birds.y, -1)
+        return _street_or_reason(margin, X, y)
 
-    def draw(result: svm.SVM | None, margin: str, length: float, depth: float) -> Readout:
-        bird.set_data([length], [depth])
+    def draw(
+        result: StreetFit | str, margin: str, length: float, depth: float, birds: kit.PointSet
+    ) -> Readout:
+        move_classes(dots, birds.X, birds.y)
+        star.set_data([length], [depth])
         old.set_data(*half_plane(axes, before[margin].w, before[margin].b)[1].T)
-        if result is None or result.u.max() == HARD:
+        numbers: dict[str, float | str] = {
+            "street width": "none",
+            "real birds alone (dotted)": flock.length(_width(before[margin])),
+            "support vectors": "none",
+        }
+        if isinstance(result, str):
             street.show(np.zeros(2), 0)
             rings.set_data([], [])
-            return Readout({}, "No line separates the species: there is no solution.", alarm=True)
+            return Readout(numbers, result, alarm=True)
         street.show(result.w, result.b)
-        rings.set_data(*result.vectors.T)
-        numbers: dict[str, float | str] = {
-            "street width": flock.length(_width(result)),
-            "without the star (dotted)": flock.length(_width(before[margin])),
-            "support vectors": len(result.support),
-        }
-        if len(flock.X) in result.support:
+        rings.set_data(*np.vstack([birds.X, [length, depth]])[result.support].T)
+        numbers["street width"] = flock.length(result.width)
+        numbers["support vectors"] = len(result.support)
+        if len(birds.X) in result.support:
             return Readout(numbers, "The star is a support vector: it is pushing the street.")
         return Readout(numbers, "The star is clear of the street, and changes nothing at all.")
 
+    classes = dict(zip(flock.names, (-1, 1), strict=True))
     controls = {
         "length": kit.slider("length (mm)", 33, 55, 36, 0.25),
         "depth": kit.slider("depth (mm)", 13, 21.5, 16.5, 0.1),
-        "margin": kit.choice("margin", list(prices)),
+        "margin": kit.choice("margin", list(before)),
+        "birds": kit.Points(axes, flock.X, flock.y, classes, most=130),
     }
-    return Demo(figure, controls, draw, compute)
+    drag = kit.Handle(axes, "the star", "length", "depth")
+    return Demo(figure, controls, draw, compute, touch=[drag])
 
 
 def price_of_slack() -> Demo:
@@ -240,6 +319,11 @@ def price_of_slack() -> Demo:
     flock, (_, _, X_new, y_new) = _Flock("Chinstrap"), bills("Chinstrap")
     price = kit.log_slider("price C", 0.001, 100, 0.01, per_decade=8)
     figure, (plane, errors) = kit.panels(2, height=3.7, widths=[2.2, 1])
+    figure.description = (
+        "Left: Adélie and Chinstrap penguins, which overlap, and the soft margin's street. "
+        "Support vectors are ringed, and a red stick shows each one's slack. Right: the share of "
+        "training birds and of new birds misclassified, against the price C."
+    )
     flock.draw(plane, 0.5)
     street, rings = Street(plane), add_rings(plane)
     (slacks,) = plane.plot([], [], color=RED, linewidth=1.4, animated=True, zorder=1.5)
@@ -271,12 +355,18 @@ def price_of_slack() -> Demo:
         }
         return Readout(numbers, "Each red stick joins a trespasser to its own edge of the street.")
 
-    return Demo(figure, {"C": price}, draw)
+    drag = kit.Click(errors, "the price", x="C", y=11, hint="Drag along the chart to set C.")
+    return Demo(figure, {"C": price}, draw, touch=[drag])
 
 
 def hinge_and_log() -> kit.Picture:
     """Three losses for one example, as functions of y·f(x)."""
     figure, (axes,) = kit.panels(height=3.3)
+    figure.description = (
+        "Three losses against label times score. The 0-1 loss steps down at 0. The hinge falls in "
+        "a straight line to zero at 1, and stays there. The log loss is a smooth curve of much "
+        "the same shape that never quite reaches zero."
+    )
     m = np.linspace(-2, 3.5, 221)
     axes.plot([-2, 0, 0, 3.5], [1, 1, 0, 0], ":", color=INK, label="0-1 loss")
     axes.plot(m, np.logaddexp(0, -m), "--", color=GREEN, label="log loss (logistic regression)")
