@@ -20,6 +20,12 @@ def test_the_slopes_scatter_as_the_standard_error_says():
     assert scatter_of_slopes(demo.set(n=200)) == 0.0029
 
 
+def test_the_browsers_rounding_of_a_slider_does_not_run_the_repeats():
+    demo = lecture08.resampled_slopes()
+    demo.controls["noise"].value = 3.2999999999999994
+    assert demo.controls["step"].value == 0
+
+
 def test_dragging_the_budgets_halfway_in_doubles_the_scatter_at_once():
     demo = lecture08.resampled_slopes()
     halfway = lecture08.World(None, 1).budgets(50, 0.5)[-1]

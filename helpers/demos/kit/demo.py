@@ -78,7 +78,7 @@ class Demo(widgets.VBox):
         super().__init__(parts, layout={"max_width": f"{WIDTH}px"})
         self.add_class("demo")
         for name, control in controls.items():
-            control.observe(lambda _, name=name: self._moved(name), "value")
+            control.observe(lambda change, name=name: self._moved(name, change.old), "value")
 
     def set(self, **values: Any) -> "Demo":
         """Move several controls at once, and draw a single frame."""
@@ -147,11 +147,18 @@ class Demo(widgets.VBox):
             self._holding = False
         self._refresh()
 
-    def _moved(self, name: str) -> None:
+    def _moved(self, name: str, old: Any) -> None:
+        control = self.controls[name]
+        if (
+            isinstance(control, widgets.FloatSlider)
+            and abs(control.value - old) < control.step / 1e6
+        ):
+            # Only the browser's rounding: shown 3.3, its slider sends back 3.2999999999999994.
+            return
         self.covered = False
         if not self._holding:
             with self._one_frame():
-                if self.controls[name] in self._players:
+                if control in self._players:
                     self._playback.stop()
                 self._show_whole_path([name])
 
