@@ -270,7 +270,7 @@ def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
     (hidden,) = data.plot([], [], color=ORANGE, label="held out", animated=True, **POINTS)
     hidden.set(marker="s", markersize=10)
     (marks,) = scores.plot([], [], "s", color=ORANGE, markersize=10, label="fold", animated=True)
-    (ring,) = scores.plot([], [], "s", color=INK, markersize=17, fillstyle="none", animated=True)
+    (ring,) = scores.plot(1, 1, "o", color=INK, markersize=19, fillstyle="none", animated=True)
     mean = scores.axhline(1, color=INK, linestyle="--", label="mean of the five", animated=True)
     low, high = (targets.var() or 1.0) * np.array([0.005, 200])
     scores.set(xlim=(0.5, k + 0.5), ylim=(low / 1.6, high * 1.6), yscale="log")
@@ -319,6 +319,10 @@ def folds(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         "shuffle": kit.int_slider("shuffle", 0, 9, 0),
     }
     pick = kit.Click(
-        scores, "the fold", "fold", high / 2, hint="Click a fold's score to hold it out."
+        scores,
+        "the fold",
+        at=lambda fold: (fold, np.ravel(ring.get_ydata())[0]),
+        to=lambda across, _: {"fold": across},
+        hint="Click a fold's score to hold that fold out.",
     )
     return Demo(figure, controls, draw, compute, touch=[pick])

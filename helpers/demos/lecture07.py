@@ -267,10 +267,10 @@ def paths(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         return Readout(numbers, f"The lasso keeps: {', '.join(names[w != 0]) or 'only the bias'}.")
 
     touch = [
-        kit.Click(axes, f"{axes.get_title()}: the penalty", "lam", 0.95 * reach, hint=hint)
+        kit.Click(axes, f"{axes.get_title()}: the penalty", "lam", 0.88 * reach, hint=hint)
         for axes, hint in zip(panels, [DRAG_PENALTY, ""], strict=True)
     ]
-    return Demo(figure, {"lam": control}, draw, touch=touch, covered=[panels[1]])
+    return Demo(figure, {"lam": control}, draw, touch=touch, covered=panels)
 
 
 def stop_early(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.Picture:

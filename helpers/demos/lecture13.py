@@ -15,7 +15,14 @@ from helpers import kernels, svm
 from helpers.arrays import Array, ArrayLike
 from helpers.datasets import simulate_shape
 from helpers.demos import kit
-from helpers.demos.classes import COLOURS, MARKERS, Boundary, half_plane, scatter_classes
+from helpers.demos.classes import (
+    COLOURS,
+    MARKERS,
+    Boundary,
+    half_plane,
+    move_classes,
+    scatter_classes,
+)
 from helpers.demos.given import given_data
 from helpers.demos.kit import GREEN, GREY, INK, Demo, Readout
 from helpers.demos.margins import CurvedBoundary, Grid, add_rings, one_line
@@ -51,11 +58,6 @@ def _points(shape: str, n: int, noise: float, seed: int = 0) -> tuple[Array, Arr
 def _square_axes(axes: Axes, reach: float) -> None:
     axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1])
-
-
-def _place(artists: list[Line2D], points: Array, y: Array) -> None:
-    for sign, artist in zip((-1, 1), artists, strict=True):
-        artist.set_data(*points[y == sign].T)
 
 
 def _moving_classes(axes: Axes, **style: Any) -> list[Line2D]:
@@ -165,7 +167,7 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         rise, fall = _ease(step, 0, risen), _ease(step, risen, lowered)
         points = raised(X, height, rise)
         sheet.set_data(*camera.project(raised(mesh, height, rise)).T)
-        _place(flat, X, y)
+        move_classes(flat, X, y)
 
         # The plane starts level with the lid of the box, and ends as the SVM's.
         facing = np.copysign(1, result.w[2])
@@ -174,12 +176,12 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         w, (b,) = np.split((1 - fall) * start + fall * end, [3])
         seen = camera.project(points)
         behind = camera.behind(points, w, -b)
-        _place(far, seen, y)
-        _place(near, np.where(behind[:, None] | (step <= risen), np.nan, seen), y)
+        move_classes(far, seen, y)
+        move_classes(near, np.where(behind[:, None] | (step <= risen), np.nan, seen), y)
         # It tilts about one axis throughout, and seen along that axis it is a line.
         bearing = np.arctan2(-facing * end[1], -facing * end[0])
         uphill = np.array([np.cos(bearing), np.sin(bearing)])
-        _place(profile, np.column_stack([X @ uphill, points[:, 2]]), y)
+        move_classes(profile, np.column_stack([X @ uphill, points[:, 2]]), y)
         for artist in (plane, edge, cut, *shadow.artists):
             artist.set_visible(step > risen)
         if step <= risen:
@@ -340,8 +342,8 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         return _Fit(model, grid.trace(scores, 0), grid.region(scores), accuracies, is_finished)
 
     def draw(result: _Fit | None, shape: str, kernel: str, training: kit.PointSet) -> Readout:
-        _place(dots[0], training.X, training.y)
-        _place(dots[1], *data[shape][1])
+        move_classes(dots[0], training.X, training.y)
+        move_classes(dots[1], *data[shape][1])
         for artist in (rings, *boundaries[0].artists, *boundaries[1].artists):
             artist.set_visible(result is not None)
         if result is None:
@@ -373,10 +375,10 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         lambda _: setattr(training, "value", kit.PointSet(*data[shape.value][0])), "value"
     )
     controls = {
+        "C": kit.log_slider("C", 0.01, 1000, 1, per_decade=10),
+        "gamma": kit.log_slider("γ", 0.01, 100, 1, per_decade=10),
         "shape": shape,
         "kernel": kit.choice("kernel", ["RBF", *KERNELS]),
         "training": training,
-        "C": kit.log_slider("C", 0.01, 1000, 1, per_decade=10),
-        "gamma": kit.log_slider("γ", 0.01, 100, 1, per_decade=10),
     }
     return Demo(figure, controls, draw, compute)

@@ -20,8 +20,10 @@ __all__ = ["Box", "Camera", "view_controls"]
 
 CORNERS = np.array(list(product([0.0, 1.0], repeat=3)))
 EDGES = np.array([(a, b) for a, b in combinations(CORNERS, 2) if np.abs(a - b).sum() == 1])
-# In points: how far from its edge a scale's numbers and label lie, and the room that they take.
-TO_NUMBERS, TO_LABEL, MARGIN = 15, 37, 47
+# In points: how far from its edge a scale's numbers and label lie.
+TO_NUMBERS, TO_LABEL = 15, 37
+# The points kept for words: to the left of the box and below it, then to its right and above.
+MARGINS = np.array([[47, 28], [25, 0]])
 # A scale that looks shorter than this share of its length has no room for words.
 SHORTEST_SCALE = 0.3
 
@@ -106,8 +108,8 @@ class Camera:
 def view_controls(azimuth: float, elevation: float) -> dict[str, Number]:
     """The controls that `kit.Turn` moves: all the way round, and from level to straight above."""
     return {
-        "azimuth": Number(azimuth - 200, azimuth + 200, azimuth, 1),
-        "elevation": Number(0, 90, elevation, 1),
+        "azimuth": Number(azimuth - 200, azimuth + 200, azimuth, 0.25),
+        "elevation": Number(0, 90, elevation, 0.25),
     }
 
 
@@ -205,10 +207,9 @@ class Box:
         tilt = np.radians(camera.elevation)
         needed = np.array([np.sqrt(2), np.sqrt(2) * np.sin(tilt) + camera.height * np.cos(tilt)])
         room = np.array(self._axes.bbox.size) * 72 / self._axes.figure.dpi
-        # Words stand to the left and below. A box at its largest leaves its corners free for them.
-        margin = MARGIN * np.array([1, 0.6])
-        point = float((needed / (room - margin)).max())
-        (left, bottom), (right, top) = (-room - margin) * point / 2, (room - margin) * point / 2
+        inner = room - MARGINS.sum(axis=0)
+        point = float((needed / inner).max())
+        (left, bottom), (right, top) = (inner / 2 + MARGINS) * [[-point], [point]]
         self._axes.set_xlim(left, right)
         self._axes.set_ylim(bottom, top)
         return point
