@@ -446,6 +446,7 @@ def runaway_weights(X: ArrayLike | None = None, y: ArrayLike | None = None) -> D
     growth.set(xlim=(3e-9, 3), ylim=(-0.05 * top, 1.05 * top))
     growth.minorticks_off()
     (curve,) = growth.plot([], [], color=INK, animated=True)
+    cursor = growth.axvline(1, color=GREY, linewidth=1, animated=True)
     dot = Trail(growth, RED)
 
     def compute(points: kit.PointSet) -> Array | None:
@@ -456,6 +457,7 @@ def runaway_weights(X: ArrayLike | None = None, y: ArrayLike | None = None) -> D
 
     def draw(result: Array | None, points: kit.PointSet, lam: float) -> Readout:
         move_classes(dots, points.X, points.y)
+        cursor.set_xdata([lam, lam])
         names = ["‖w‖", "log loss", "accuracy", "in doubt"]
         if result is None:
             boundary.show([0, 0], 0)
@@ -481,5 +483,5 @@ def runaway_weights(X: ArrayLike | None = None, y: ArrayLike | None = None) -> D
         "lam": kit.log_slider("penalty λ", 1e-8, 1, 0.01, per_decade=5),
         "points": kit.Points(plane, inputs, signs, classes, most=len(signs) + 100),
     }
-    drag = kit.Click(growth, "the penalty", x="lam", y=0, hint="Drag along the chart to set λ.")
+    drag = kit.Click(growth, "the penalty", "lam", 0.9 * top, hint="Drag along the chart to set λ.")
     return Demo(figure, controls, draw, compute, touch=[drag])

@@ -99,7 +99,7 @@ def _line_handles(axes: Axes, pivot: Array) -> list[kit.Handle]:
             "the line",
             at=middle,
             to=lambda x, y, angle: {"shift": ((x, y) - pivot) @ _normal(angle)},
-            hint="Drag the middle ring to shift the line,",
+            hint="Drag the large middle ring to shift the line,",
         ),
         kit.Handle(
             axes,
@@ -231,12 +231,11 @@ def turn_the_line(
             return Readout(numbers, note, alarm=True, always_true=True)
         if reveal:
             numbers["widest possible (green)"] = flock.length(best.width)
-            numbers["held by"] = f"{len(best.support)} points"
         if errors:
             return Readout(numbers, "No street: points ringed in red are wrong.", alarm=True)
         if 2 * margin > 0.95 * best.width:
             return Readout(numbers, "Well done: within 5% of the widest street.")
-        return Readout(numbers, "The closest point, ringed in black, sets the margin.")
+        return Readout(numbers, "The closest point, in the small ring, sets the margin.")
 
     controls = {
         "angle": kit.int_slider("angle (°)", 0, 179, 40),
@@ -274,7 +273,7 @@ def move_one_bird() -> Demo:
     dots = flock.draw(axes, 0.42, animated=True)
     street, rings = Street(axes), add_rings(axes)
     (old,) = axes.plot([], [], color=GREEN, linestyle=":", linewidth=3, animated=True)
-    (star,) = axes.plot([], [], "*", color=SKY, markersize=21, mec=INK, animated=True)
+    (star,) = axes.plot([], [], "*", color=SKY, markersize=24, mec=INK, animated=True)
 
     def compute(margin: str, length: float, depth: float, birds: kit.PointSet) -> StreetFit | str:
         X, y = np.vstack([birds.X, [length, depth]]), np.append(birds.y, -1)
