@@ -16,7 +16,7 @@ from helpers.demos import kit
 from helpers.demos.kit import BLUE, GREY, INK, ORANGE, RED, SKY, Demo, Readout
 from helpers.demos.markets import SALES, Markets, budget_label, scatter
 
-__all__ = ["coverage", "fit_and_residuals", "resampled_slopes", "tails"]
+__all__ = ["coverage", "fit_and_residuals", "normal_quantiles", "resampled_slopes", "tails"]
 
 MOST_MARKETS = 200
 SLOPE = "slope (thousand units per thousand dollars)"
@@ -274,3 +274,22 @@ def tails(p_value: Callable[..., Any] | None = None) -> Demo:
     )
     touch = [kit.Click(whole, "our t", "t", 0.17, hint="Drag our t along the axis.")]
     return Demo(figure, controls, draw, touch=touch, covered=[zoom], yours=area)
+
+
+def normal_quantiles(ads: pd.DataFrame | None = None) -> kit.Picture:
+    """Q-Q plots of the TV line's residuals, and of simulated skewed errors of the same size."""
+    markets = Markets(ads)
+    fit = inference.fit(markets.tv, markets.sales)
+    skewed = np.random.default_rng(8).exponential(fit.rse, len(markets.tv)) - fit.rse
+    figure, panels = kit.panels(2)
+    figure.description = (
+        "Two Q-Q plots, each with a straight line for comparison. The left shows the residuals of "
+        "sales on TV. The right shows simulated skewed errors, which curve up from their line."
+    )
+    samples = {"Our residuals": fit.residuals, "Skewed errors (simulated)": skewed}
+    for axes, (title, errors) in zip(panels, samples.items(), strict=True):
+        normal, ordered = stats.probplot(errors, fit=False)
+        axes.plot(normal, fit.rse * normal, color=INK)
+        axes.plot(normal, ordered, "o", color=BLUE, markersize=4)
+        axes.set(title=title, xlabel="normal quantile", ylabel="sorted value (thousand units)")
+    return figure
