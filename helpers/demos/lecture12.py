@@ -111,6 +111,22 @@ def _line_handles(axes: Axes, pivot: Array) -> list[kit.Handle]:
     ]
 
 
+def candidate_lines() -> dict[str, tuple[Array, float]]:
+    """The (w, b) of three lines that separate the training birds. Line 2 has the widest margin."""
+    X, y, _, _ = bills("Gentoo")
+
+    def placed(w: Array, share: float) -> tuple[Array, float]:
+        """The line at this share of the way from the nearest Adelie to the nearest Gentoo."""
+        low, high = (X @ w)[y < 0].max(), (X @ w)[y > 0].min()
+        return w, -(low + share * (high - low))
+
+    return {
+        "1": placed(np.array([0.2, -1]), 0.75),
+        "2": placed(svm.fit(X, y, HARD).w, 0.5),
+        "3": placed(np.array([0.95, -1]), 0.25),
+    }
+
+
 def three_lines() -> kit.Picture:
     """Three lines with no training error, of which one keeps its distance."""
     flock = _Flock("Gentoo")
@@ -120,12 +136,8 @@ def three_lines() -> kit.Picture:
         "them. Lines 1 and 3 pass very near a bird. Line 2 runs down the middle of the gap."
     )
     flock.draw(axes, 0.45)
-    best = svm.fit(flock.X, flock.y, HARD)
-    lines = {"1": (np.array([0.2, -1]), -1, GREEN), "3": (np.array([0.95, -1]), 1, PINK)}
-    for name, (w, side, colour) in (lines | {"2": (best.w, 0, INK)}).items():
-        along = flock.X @ w
-        low, high = along[flock.y < 0].max(), along[flock.y > 0].min()
-        _, ends = half_plane(axes, w, -(low + high) / 2 + 0.25 * side * (high - low))
+    for (name, (w, b)), colour in zip(candidate_lines().items(), (GREEN, INK, PINK), strict=True):
+        _, ends = half_plane(axes, w, b)
         axes.plot(*ends.T, color=colour)
         u, v = np.array([0.06, 0.94]) @ ends[ends[:, 0].argsort()]
         box = {"boxstyle": "circle", "fc": "white", "ec": colour}
