@@ -49,6 +49,16 @@ SURFACES = {
         (-4, 1.2),
         (0, 0),
     ),
+    # The narrow valley and its start, turned by 45°.
+    "diagonal valley": (
+        Terrain(
+            lambda w: (0.2 * (w[0] + w[1]) ** 2 + 10 * (w[1] - w[0]) ** 2) / 4,
+            lambda w: 0.1 * (w[0] + w[1]) + 5 * (w[1] - w[0]) * np.array([-1, 1]),
+            (-4.6, 2.4, -4, 2),
+        ),
+        (-3.68, -1.98),
+        (0, 0),
+    ),
     "curved valley": (
         Terrain(
             lambda w: (w[0] - 1) ** 2 / 8 + (w[1] - w[0] ** 2 / 2) ** 2,

@@ -127,7 +127,7 @@ def tame(
             return Readout(numbers, "Close to the best that any penalty can do.")
         if lam < stops[scores[:, 1].argmin()]:
             return Readout(numbers, "Overfitting: large weights are still too cheap.")
-        return Readout(numbers, "Underfitting: even the weights that the curve needs are too dear.")
+        return Readout(numbers, "Underfitting: the penalty flattens the true curve too.")
 
     touch = [kit.Click(errors, "the penalty", "lam", 0.93 * points.unit, hint=DRAG_PENALTY)]
     return Demo(figure, {"lam": control}, draw, compute, touch=touch, yours=solve)
