@@ -23,6 +23,11 @@ ROOT = Path(__file__).parents[1]
 COURSE = Course.at(ROOT)
 NOT_TAUGHT = ("__init__", "lab")
 every_set = pytest.mark.parametrize("name", COURSE.assignments())
+# The README's command tries the first, and CI all.
+first_set_quickly = pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[] if n == "ps1" else pytest.mark.slow) for n in COURSE.assignments()],
+)
 
 
 def master_of(name):
@@ -63,7 +68,7 @@ def test_has_the_parts_that_the_course_promises(name):
     assert {variant.demo for variant in variants} <= {"", *demos}
 
 
-@every_set
+@first_set_quickly
 def test_the_demo_grades_as_simulated_and_release_is_in_step(name, tmp_path):
     summary = copy_of(name, tmp_path).run("demo", name, "--students", 12)
     assert "All 10 scores equal" in summary
@@ -83,7 +88,7 @@ def test_the_demo_grades_as_simulated_and_release_is_in_step(name, tmp_path):
     }, stale
 
 
-@every_set
+@first_set_quickly
 def test_plain_nbgrader_gives_the_model_full_marks_and_the_blank_none(name, tmp_path):
     master, stock = master_of(name), copy_of(name, tmp_path, config="")
     for student, work in {

@@ -118,9 +118,9 @@ class Writer:
             "problem": result.problem,
             "notes": result.notes,
             "diagnoses": {
-                    name: [mark.message, mark.mistake, mark.behaviour, mark.example]
-                    for name, mark in result.marks.items()
-                },
+                name: [mark.message, mark.mistake, mark.behaviour, mark.example]
+                for name, mark in result.marks.items()
+            },
             "answers": dict(result.answers),
             "total": sum(mark.score for mark in result.marks.values()),
             "holds": dict(result.holds),

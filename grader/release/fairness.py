@@ -9,28 +9,32 @@ from grader.grading.judge import Judge
 from grader.model.drawn import Generator
 from grader.model.master import Master
 from grader.model.variant import Variant
+from helpers.checks.expected import Score
 
-SECRETS = 20
+# An open task's answers take far longer, and in grading a miss on its drawn data is held.
+SECRETS, OPEN_TASK_SECRETS = 20, 5
 
 
 def generator_faults(
-    master: Master,
-    generators: Sequence[Generator],
-    variants: Sequence[Variant],
-    secrets: int = SECRETS,
+    master: Master, generators: Sequence[Generator], variants: Sequence[Variant]
 ) -> Iterator[str]:
     judge = Judge(master)
     for generator in generators:
-        drawer, seen = Drawer(master, judge, generator, variants), set()
+        if fault := _fault(Drawer(master, judge, generator, variants)):
+            yield f"{generator.test}: {fault}"
+
+
+def _fault(drawer: Drawer) -> str:
+    name, seen = drawer.generator.name, set()
+    for number in range(1, SECRETS + 1):
         # One draw from each secret is as telling as several from a few.
-        for case in (next(drawer.cases(f"trial {n}")) for n in range(secrets)):
-            seen.add(cloudpickle.dumps((case.args, case.options.get("keywords"))))
-            if names := drawer.dissenters(case, model_too=True):
-                yield (
-                    f"{generator.test}: {names[0]} fails on inputs from {generator.name}, such as "
-                    f"{case.args!r:.300}. Keep to inputs on which right answers agree."
-                )
-                break
-        else:
-            if len(seen) == 1:
-                yield f"{generator.test}: {generator.name} gives every course the same inputs."
+        case = next(drawer.cases(f"trial {number}"))
+        seen.add(cloudpickle.dumps((case.args, case.options.get("keywords"))))
+        if failing := drawer.dissenters(case, model_too=True):
+            return (
+                f"{failing[0]} fails on inputs from {name}, such as {case.args!r:.300}. "
+                "Keep to inputs on which right answers agree."
+            )
+        if number == OPEN_TASK_SECRETS and isinstance(case.options["gives"], Score):
+            break
+    return "" if len(seen) > 1 else f"{name} gives every course the same inputs."

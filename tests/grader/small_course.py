@@ -188,6 +188,9 @@ class SmallCourse:
 
     def run(self, *args):
         """`mlcourse ARGS` in this process. Raises the CourseError that the command would print."""
+        # Other workers would each take seconds to start. `shell` runs the command with them.
+        if args[0] == "grade" and not {"--jobs", "--scheduler"} & set(args):
+            args += ("--jobs", 1)
         with chdir(self.root):
             result = CliRunner().invoke(app, list(map(str, args)), catch_exceptions=False)
         assert result.exit_code == 0, result.output

@@ -96,7 +96,8 @@ def test_a_cluster_finishes_although_a_worker_is_killed(small, class_of, tmp_pat
     from distributed import Client, LocalCluster
 
     elsewhere = SmallCourse(tmp_path / "elsewhere")
-    peek = f"open({str(elsewhere.root / 'source/ps1/ps1.ipynb')!r})\n{RIGHT['double']}"
+    path = str(elsewhere.root / "source/ps1/ps1.ipynb")
+    peek = f"key = open({path!r})\ndef double(x): return key and 2 * np.asarray(x)"
     small.hand_in("s99", small.work(double=peek))
     class_of["s99"] = class_of["s01"]
     with (

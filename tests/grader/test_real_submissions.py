@@ -214,6 +214,7 @@ def test_the_formgraders_button_is_as_right_and_as_safe(course, listener):
     assert_confined(course, listener)
 
 
+@pytest.mark.slow
 def test_nbgrader_autograde_is_as_right_and_as_safe(course, listener):
     before = course.exported()
     shutil.rmtree(course.root / "autograded")
