@@ -1,6 +1,6 @@
 """Each demo in JupyterLab and Chromium, beside `interact` on the same figure.
 
-    python -m benchmarks.browser [lecture04]
+    python -m benchmarks.browser [lecture04 ...]
 
 A move's clock starts at a real key press or click on the slider, and stops once the browser has
 painted the new picture. Keys go to neighbouring values, and clicks jump across the whole range.
@@ -46,6 +46,9 @@ WATCH = """() => {
     for (const type of ["keydown", "mousedown", "mousemove"])
         addEventListener(type, event => window.began = event.timeStamp, true);
     addEventListener("demo-painted", painted);
+    // The timeline's clock moves once a frame, so this counts the frames that had a new picture.
+    window.shown = new Set();
+    addEventListener("demo-painted", () => shown.add(document.timeline.currentTime));
     document.addEventListener("load", ({target}) => {
         if (target.matches(".bench .jp-RenderedImage img")) target.decode().then(painted);
     }, true);
@@ -87,18 +90,21 @@ def milliseconds(page: Any) -> tuple[float, float]:
 
 
 def rate(page: Any) -> float:
-    paints = page.evaluate("paints")
+    paints = page.evaluate("[...shown]")
     return 1000 * (len(paints) - 1) / (paints[-1] - paints[0]) if len(paints) > 1 else 0
 
 
-def drag_rate(page: Any, grip: Any, within: Any) -> float:
-    """Frames a second while `grip` is dragged to and fro across most of `within`."""
+def drag_rate(page: Any, grip: Any, within: Any = None) -> float:
+    """Frames a second while `grip` is dragged to and fro across most of `within`, or nearby."""
     # A slider that was just clicked ignores the pointer for a moment.
     page.wait_for_timeout(300)
-    held, box = grip.bounding_box(), within.bounding_box()
+    held = grip.bounding_box()
+    # A ring stops at the edge of its own panel, and a move that changes nothing paints nothing.
+    nearby = {"x": held["x"] - 60, "y": held["y"] - 60, "width": 140, "height": 140}
+    box = within.bounding_box() if within else nearby
     page.mouse.move(held["x"] + held["width"] / 2, held["y"] + held["height"] / 2)
     page.mouse.down()
-    page.evaluate("paints = []")
+    page.evaluate("shown.clear()")
     began = time.perf_counter()
     for move in range(DRAG_MOVES):
         share = 0.05 + 0.9 * abs(move / 15 % 2 - 1)
@@ -116,10 +122,10 @@ def rates(page: Any) -> list[float]:
     if (areas := page.locator(".bench .demo-area")).count():
         found[1] = drag_rate(page, areas.first, areas.first)
     elif (knobs := page.locator(".bench .demo-knob")).count():
-        found[1] = drag_rate(page, knobs.first, page.locator(".bench .demo-stage"))
+        found[1] = drag_rate(page, knobs.first)
     if (play := page.locator(".bench .demo-play")).count():
         play.click()
-        page.evaluate("paints = []")
+        page.evaluate("shown.clear()")
         page.wait_for_timeout(1000 * PLAY_SECONDS)
         found[2] = rate(page)
     return found
@@ -133,8 +139,9 @@ def measure(page: Any, name: str) -> list[float]:
     return [*ours, *theirs, *np.divide(theirs, ours), *fluency]
 
 
-def main(prefix: str = "") -> int:
-    names = [name for name, make in catalogue(prefix).items() if isinstance(make(), Demo)]
+def main(*prefixes: str) -> int:
+    made = {name: make for prefix in prefixes or [""] for name, make in catalogue(prefix).items()}
+    names = [name for name, make in made.items() if isinstance(make(), Demo)]
     titles = ["Key, ms", "Jump, ms", "`interact` key", "`interact` jump", "Key ratio", "Jump ratio"]
     titles += ["Slider drag, fps", "Picture drag, fps", "Play, fps"]
     table = []
