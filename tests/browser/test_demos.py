@@ -134,6 +134,15 @@ def test_the_keyboard_alone_reveals_turns_edits_and_draws(page):
     shows(demo, "inked 3")
 
 
+def test_the_arrow_keys_work_a_menu(page):
+    menu = fresh(page, PLAYGROUND).locator("select").last
+    menu.focus()
+    press(page, "ArrowDown")
+    expect(menu).to_have_value("erase", timeout=5000)
+    press(page, "ArrowUp")
+    expect(menu).to_have_value("draw", timeout=5000)
+
+
 @pytest.mark.parametrize("pull", [drag, swipe])
 def test_a_pointer_turns_edits_and_draws(page, pull):
     demo = fresh(page, PLAYGROUND)

@@ -336,6 +336,8 @@ export function mount(el, { send = () => {}, hint = "", onStep = () => {} } = {}
 
 /** Adds what ipywidgets leaves out: names for sliders, and typing beside one with fixed stops. */
 function mendControls(demo, send) {
+  // JupyterLab would take the arrow keys for moving between cells.
+  for (const menu of demo.querySelectorAll("select")) menu.dataset.lmSuppressShortcuts = "true";
   for (const slider of demo.querySelectorAll(".widget-slider, .widget-hslider")) {
     const label = slider.querySelector(".widget-label").textContent;
     slider.querySelector("[role=slider]")?.setAttribute("aria-label", label);
