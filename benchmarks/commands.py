@@ -33,7 +33,7 @@ def measure(size: int) -> dict[str, float]:
         grade = [*MLCOURSE, "grade", "ps1"]
         found["grade"], found["grade, peak MB"] = seconds_and_peak_mb(root, grade)
         found["grade, nothing changed"] = seconds(root, grade)
-        for command in ("feedback", "report", "export"):
+        for command in ("feedback", "report", "export", "similar"):
             found[command] = seconds(root, [*MLCOURSE, command, "ps1"])
         if size == 300:
             (root / "nbgrader_config.py").write_text("")
