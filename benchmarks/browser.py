@@ -80,7 +80,9 @@ def milliseconds(page: Any) -> tuple[float, float]:
         # A move that changes nothing, as at the end of a slider, paints nothing.
         return median(time for time in times if time is not None)
 
-    page.locator(".timed .noUi-handle, .timed select").focus()
+    control = page.locator(".timed .noUi-handle, .timed select")
+    # JupyterLab would take the arrow keys from the twin's menu.
+    control.evaluate("control => { control.dataset.lmSuppressShortcuts = true; control.focus(); }")
     keys = middle([timed(page.keyboard.press, key) for key in KEYS])
     if not (track := page.locator(".timed .noUi-base")).count():
         return keys, keys
