@@ -1,0 +1,5 @@
+"""The command that makes the web edition."""
+
+import typer
+
+app = typer.Typer()
