@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.model.errors import CourseError
-from grader.publish.deck import pdf
 from grader.publish.deck.outputs import failure_of
 from grader.publish.deck.page import Deck
+from grader.publish.printing import find_browser, printed
 from helpers.lab import use_this_environment
 
 
@@ -34,11 +34,11 @@ def serve(deck: Deck, options: Sequence[str]) -> None:
 
 
 def save_pdf(deck: Deck, folder: Path) -> Path:
-    browser = pdf.find_browser()
+    browser = find_browser()
     deck = replace(deck, on_paper=True)
     _rehearse(deck)
     path = folder / f"{deck.lecture.stem}{'_demos' if deck.only_demos else ''}.pdf"
-    path.write_bytes(pdf.printed(deck.page(), browser))
+    path.write_bytes(printed(deck.page(), browser))
     return path
 
 

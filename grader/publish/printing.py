@@ -30,7 +30,7 @@ def find_browser() -> str:
 
 def printed(html: str, browser: str) -> bytes:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        page, pdf = Path(folder, "deck.html"), Path(folder, "deck.pdf")
+        page, pdf = Path(folder, "page.html"), Path(folder, "page.pdf")
         page.write_text(html, "utf-8")
         options = ["--headless", "--no-pdf-header-footer", "--disable-background-networking"]
         options += [f"--user-data-dir={folder}/profile", f"--print-to-pdf={pdf}"]
