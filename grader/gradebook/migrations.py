@@ -7,11 +7,11 @@ from pathlib import Path
 
 import sqlalchemy as sql
 
-from grader.gradebook import format2, tables
+from grader.gradebook import format2, format3, tables
 from grader.model.errors import CourseError
 
 # The step from each format to the next, the oldest first. A released step is never edited.
-STEPS: list[Callable[[sql.Connection], None]] = [format2.upgrade]
+STEPS: list[Callable[[sql.Connection], None]] = [format2.upgrade, format3.upgrade]
 
 
 def latest_format() -> int:
@@ -19,7 +19,7 @@ def latest_format() -> int:
 
 
 def migrate(engine: sql.Engine) -> None:
-    stored = _stored_format(engine)
+    stored = stored_format(engine)
     if stored is None:
         with _changing_to(latest_format(), engine) as connection:
             tables.ours.create_all(connection)
@@ -35,7 +35,7 @@ def migrate(engine: sql.Engine) -> None:
             step(connection)
 
 
-def _stored_format(engine: sql.Engine) -> int | None:
+def stored_format(engine: sql.Engine) -> int | None:
     """None for a gradebook that is new, or that only plain nbgrader has used."""
     with engine.connect() as connection:
         if not sql.inspect(connection).has_table(tables.formats.name):

@@ -2,7 +2,18 @@
 
 import sqlalchemy as sql
 from nbgrader import api
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, String, Table, Text
+from sqlalchemy import (
+    JSON,
+    TIMESTAMP,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    Integer,
+    String,
+    Table,
+    Text,
+)
 
 # nbgrader's own.
 STUDENTS, CELLS = api.Student.__table__, api.BaseCell.__table__
@@ -79,4 +90,63 @@ shelved = Table(
     Column("manual_score", Float),
     Column("extra_credit", Float),
     Column("manual_comment", Text),
+)
+# Whoever has a link to the marking page. Withdrawing the link removes the row.
+markers = Table(
+    "mlcourse_marker",
+    ours,
+    Column("name", String(64), primary_key=True),
+    Column("link_key", String(64), nullable=False),
+)
+# A question's rubric, from the time that it is first used or edited.
+rubrics = Table(
+    "mlcourse_rubric",
+    ours,
+    Column("assignment", String(128), primary_key=True),
+    Column("notebook", String(128), primary_key=True),
+    Column("cell", String(128), primary_key=True),
+    Column("items", JSON, key="rubric_items", nullable=False),
+    # The items that the master had then, by which a change to its scheme is noticed.
+    Column("scheme", JSON, nullable=False),
+    Column("shows_missed", Boolean, nullable=False),
+    Column("comments", JSON, nullable=False),
+)
+# In the next three, `id` is a submitted notebook's.
+# How a mark was made up. A row applies only while nbgrader's manual score equals its `score`.
+choices = Table(
+    "mlcourse_choice",
+    ours,
+    Column("id", String(32), primary_key=True),
+    Column("cell", String(128), primary_key=True),
+    Column("ticked", JSON, nullable=False),
+    Column("adjustment", Float, nullable=False),
+    Column("score", Float),
+    Column("marker", String(64), nullable=False),
+    Column("time", TIMESTAMP, nullable=False),
+)
+# Who changed what, and when. One action's rows share a number. A rubric's own row has the id "".
+changes = Table(
+    "mlcourse_change",
+    ours,
+    Column("number", Integer, primary_key=True),
+    Column("id", String(32), primary_key=True, index=True),
+    Column("assignment", String(128), nullable=False),
+    Column("notebook", String(128), nullable=False),
+    Column("cell", String(128), nullable=False),
+    Column("action", String(16), nullable=False),
+    Column("marker", String(64), nullable=False),
+    Column("time", TIMESTAMP, nullable=False),
+    Column("earlier", JSON, nullable=False),
+    Column("later", JSON, nullable=False),
+    Column("undone", Boolean, nullable=False),
+)
+# The answers that are open in a browser's tab, and so are handed to no other.
+claims = Table(
+    "mlcourse_claim",
+    ours,
+    Column("id", String(32), primary_key=True),
+    Column("cell", String(128), primary_key=True),
+    Column("tab", String(32), nullable=False),
+    Column("marker", String(64), nullable=False),
+    Column("expires", TIMESTAMP, nullable=False),
 )

@@ -1,0 +1,1 @@
+"""What the marking page reads and writes, in short transactions, while `grade` may be running."""
