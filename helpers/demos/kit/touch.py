@@ -14,6 +14,8 @@ from helpers.demos.kit.stages import Values, call
 
 RIGHT, UP = np.eye(2)
 ARROWS = {"ArrowLeft": -RIGHT, "ArrowRight": RIGHT, "ArrowDown": -UP, "ArrowUp": UP}
+# How far a drag across the whole axes turns and tilts a 3-D view.
+DEGREES = np.array([180, 90])
 Controls = Mapping[str, Any]
 Settings = dict[str, Any]
 
@@ -142,13 +144,17 @@ class Turn(Gesture):
         self._names = (azimuth, elevation)
         self._pressed = np.zeros(2), np.zeros(2)
 
+    def pointer(self, values: Values) -> Array:
+        """How many pixels a drag covers to reach these angles from zero."""
+        return -np.array([values[name] for name in self._names]) * self.axes.bbox.size / DEGREES
+
     def settings(self, touch: Touch, controls: Controls, values: Values) -> Settings:
         angles = np.array([values[name] for name in self._names], dtype=float)
         if touch.kind == "press":
             self._pressed = touch.trail[-1], angles
         if touch.kind == "move":
             place, angles = self._pressed
-            angles = angles - (touch.trail[-1] - place) * np.array([180, 90]) / self.axes.bbox.size
+            angles = angles - (touch.trail[-1] - place) * DEGREES / self.axes.bbox.size
         elif touch.key in ARROWS:
             steps = np.maximum([controls[name].step for name in self._names], 5)
             angles -= ARROWS[touch.key] * steps * (3 if touch.shift else 1)
