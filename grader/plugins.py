@@ -29,7 +29,8 @@ from grader.model.master import Master
 from grader.model.status import OUT_OF_DATE, Status
 from grader.model.submission import SECRET
 from grader.release.verify import verify
-from helpers.checks.graded import HINTS_FILE, symptoms_as_json
+from helpers.checks.graded import symptoms_as_json
+from helpers.lone import HINTS_FILE
 
 Resources = dict[str, Any]
 

@@ -1,7 +1,5 @@
 """Open the course in JupyterLab. In a handout, first take in the notebooks that are new."""
 
-import hashlib
-import json
 import os
 import sys
 import sysconfig
@@ -9,31 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 START_PAGE = "course/00_start_here.ipynb"
-# A handout keeps its notebooks here, so that unpacking it cannot land on a student's own.
-ORIGINALS = "originals"
-RECORD = ".taken-in.json"
-
-
-def take_in(root: Path) -> list[str]:
-    """Copy out each original that is new or updated. Returns those held back by a changed copy."""
-    record = root / RECORD
-    taken = json.loads(record.read_bytes()) if record.exists() else {}
-    held_back = []
-    for original in sorted(path for path in (root / ORIGINALS).rglob("*") if path.is_file()):
-        name = original.relative_to(root / ORIGINALS).as_posix()
-        own = root / name
-        if not own.exists() or _digest(own) == taken.get(name):
-            own.parent.mkdir(parents=True, exist_ok=True)
-            own.write_bytes(original.read_bytes())
-            taken[name] = _digest(original)
-        elif _digest(original) not in (taken.get(name), _digest(own)):
-            held_back.append(name)
-    record.write_text(json.dumps(taken, indent=1))
-    return held_back
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def use_this_environment() -> None:
@@ -65,7 +38,6 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
 
 
 if __name__ == "__main__":
-    top = Path(__file__).parents[1]
-    for kept in take_in(top):
-        print(f"Kept your {kept}. A newer version is in {ORIGINALS}/{kept}.")
-    open_lab(top, sys.argv[1:])
+    from helpers.handout.update import update
+
+    open_lab(update(Path(__file__).parents[1]), sys.argv[1:])

@@ -13,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from grader.publish.handout import STUDENTS_PROJECT
+from grader.publish.wheel import STUDENTS_PROJECT
 
 ROOT = Path(__file__).parents[1]
 NOTEBOOKS = [p for top in ("course", "source") for p in sorted(ROOT.glob(f"{top}/**/[!.]*.ipynb"))]

@@ -31,3 +31,11 @@ def handout(
     from grader.commands import sets
 
     sets.handout(current_course(), assignments or [], to)
+
+
+@app.command()
+def wheel(to: Annotated[Path, Option(help="The folder to write it in.")] = Path("dist")) -> None:
+    """Build what students install on a hub: no grader, no answers."""
+    from grader.commands import sets
+
+    sets.wheel(current_course(), to)

@@ -1,4 +1,4 @@
-"""`release` and `handout`."""
+"""`release`, `handout` and `wheel`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +7,8 @@ from grader.commands.terminal import counted, listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.files.saving import save_file
 from grader.publish.handout import handout_zip
+from grader.publish.public import refuse_leaks
+from grader.publish.wheel import student_wheel, students_project
 from grader.release import generate
 
 
@@ -30,3 +32,8 @@ def handout(course: Course, assignments: Sequence[str], to: Path) -> None:
     with progress_bar("Verifying and packing"):
         save_file(to, handout_zip(course, assignments))
     say(f"Wrote {nearby(to)}: the lectures, and {', '.join(assignments) or 'no problem set'}.")
+
+
+def wheel(course: Course, to: Path) -> None:
+    refuse_leaks(course, students_project(), "The wheel")
+    say(f"Wrote {nearby(student_wheel(to))}: `helpers`, with no grader and no answers.")

@@ -8,7 +8,7 @@ from grader.cells.names import names_in
 from grader.grading.match import is_blank, match
 from grader.model.master import Cell, Master
 from grader.model.submission import RECEIPT, StudentCell, Submission, Unreadable, read_cells
-from helpers.checks.graded import HINTS_FILE
+from helpers.lone import HINTS_FILE
 
 
 @dataclass(frozen=True)

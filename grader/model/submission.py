@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.model.delivery import as_released
+
 MAX_BYTES = 100 * 2**20
 MAX_FILES = 1000
 MAX_CELLS = 2000
@@ -103,18 +105,16 @@ def joined(text: Any) -> str:
 
 
 def _cell(cell: Any) -> StudentCell:
-    about, outputs = (
-        _part(_part(cell, "metadata", dict), "nbgrader", dict),
-        _part(cell, "outputs", list),
-    )
+    metadata, outputs = _part(cell, "metadata", dict), _part(cell, "outputs", list)
+    about, ours = _part(metadata, "nbgrader", dict), _part(metadata, "mlcourse", dict)
     errors = [output for output in outputs if _part(output, "output_type", str) == "error"]
     return StudentCell(
         cell_type="code" if _part(cell, "cell_type", str) == "code" else "markdown",
-        source=joined(_part(cell, "source", list) or _part(cell, "source", str)),
+        source=as_released(joined(_part(cell, "source", list) or _part(cell, "source", str))),
         id=_part(cell, "id", str),
         grade_id=_part(about, "grade_id", str),
         attachments=_part(cell, "attachments", dict),
-        checksum=_part(about, "checksum", str),
+        checksum=_part(ours, "checksum", str) or _part(about, "checksum", str),
         was_run=bool(outputs or _part(cell, "execution_count", int)),
         saved_error="".join(f"{_part(e, 'ename', str)}: {_part(e, 'evalue', str)}" for e in errors),
     )

@@ -1,79 +1,102 @@
 """The zip that students get: lectures, problem sets, `helpers` and a way to start."""
 
-import io
-import json
-import zipfile
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import re
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 
-import helpers
+from nbformat import v4
+
 from grader.course.course import Course
-from grader.model.errors import CourseError
-from grader.model.submission import is_clutter, joined
+from grader.course.deadlines import read_policy
 from grader.publish.bundled import bundled
+from grader.publish.public import files_in, refuse_leaks
+from grader.publish.wheel import students_project
 from grader.release.generate import student_version
-from grader.release.leaks import copied_secrets
-from helpers.lab import ORIGINALS
+from helpers.handout.pack import LATER, PACK, Pack, zipped
 
-STUDENTS_PROJECT = Path(__file__).with_name("student-pyproject.toml")
 # A lecture has no graded cell, so Validate would pass it whatever its checks said.
-STUDENTS_CONFIG = json.dumps({"Validator": {"validate_all": True}})
+STUDENTS_CONFIG = '{"Validator": {"validate_all": true}}'
+KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3 (ipykernel)"}
 READ_ME = """# Linear models, from loss functions to the kernel trick
 
 With Python 3.11 or later, run this in this folder:
 
     python run.py
 
-The first time, it installs what the course needs into `.venv`. Then it opens JupyterLab.
-With conda instead: `conda env create`, `conda activate mlcourse`, `python -m helpers.lab`.
+The first time, it installs what the course needs into `.venv`. Then it puts the notebooks in
+`course/` and `release/`, and opens JupyterLab. In VS Code, open `course/set_up.ipynb` instead.
 
-Your own notebooks are in `course/` and `release/`. When you get a later handout, unpack it over
-this folder. It only replaces `originals/` and the course's code, and a notebook that you have
-changed is never overwritten. To start one afresh, rename yours.
+**Is this a later handout?** Move this folder into the one that you work in, and run the command
+above here, once. Corrections go into your notebooks, and your answers stay.
+
+[The student's guide](docs/students.md) has the rest, from getting Python to handing in.
 """
+SET_UP_TEXT = """# Set up the course
 
+If the lectures are not beside this file, or you have a later handout, run the cell below with any
+Python 3.11 or later. It installs what the course needs, and brings the notebooks up to date. The
+first run takes a few minutes. `python run.py` does the same, so in JupyterLab it is done already.
 
-def _files_in(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        if path.is_file() and not any(is_clutter(p) or p == "private" for p in relative.parts):
-            yield relative.as_posix(), path.read_bytes()
+Then open `00_start_here.ipynb`. In VS Code, press **Select Kernel** and choose `.venv`.
 
+Keep no work in this file: each handout replaces it."""
+SET_UP_CODE = """import subprocess
+import sys
 
-def _without_outputs(data: bytes) -> bytes:
-    notebook = json.loads(data)
-    notebook["metadata"].pop("widgets", None)
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    return json.dumps(notebook, indent=1).encode()
+command = [sys.executable, "-X", "utf8", "../run.py", "install"]
+done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+print(done.stdout, done.stderr)"""
 
 
 def handout_zip(course: Course, assignments: Sequence[str]) -> bytes:
-    files = {"README.md": READ_ME.encode(), "pyproject.toml": STUDENTS_PROJECT.read_bytes()}
-    files["nbgrader_config.json"] = STUDENTS_CONFIG.encode()
-    for name in ("run.py", "environment.yml", "LICENSE", "docs/data.md"):
-        files[name] = (bundled() / name).read_bytes()
-    files |= {f"helpers/{name}": data for name, data in _files_in(Path(helpers.__file__).parent)}
-    for name, data in _files_in(course.root / "course"):
-        cleared = _without_outputs(data) if name.endswith(".ipynb") else data
-        files[f"{ORIGINALS}/course/{name}"] = cleared
+    originals = {f"course/{name}": data for name, data in files_in(course.root / "course").items()}
     for assignment in assignments:
         # Made afresh, since anyone may have typed answers into release/.
         for name, data in student_version(course, assignment).items():
-            files[f"{ORIGINALS}/release/{assignment}/{name}"] = data
-
-    masters = [master for name in course.assignments() for master in course.masters(name)]
-    if found := list(copied_secrets(masters, {n: _text(n, data) for n, data in files.items()})):
-        raise CourseError("The handout would give something away.\n- " + "\n- ".join(found))
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(f"{course.directory.course_id or 'course'}/{name}", data)
-    return packed.getvalue()
+            originals[f"release/{assignment}/{name}"] = data
+    files, name = _ways_to_start() | students_project(), course.directory.course_id or "course"
+    refuse_leaks(course, files | originals, "The handout")
+    made = datetime.now(UTC).isoformat(timespec="microseconds")
+    files[PACK] = Pack(name, made, list(files), originals, _later(course, originals)).as_bytes()
+    return zipped({f"{name}/{path}": data for path, data in files.items()})
 
 
-def _text(name: str, data: bytes) -> str:
-    if name.endswith(".ipynb"):
-        return "\n".join(joined(cell["source"]) for cell in json.loads(data)["cells"])
-    return data.decode(errors="replace")
+def _ways_to_start() -> dict[str, bytes]:
+    names = ("run.py", "environment.yml", "docs/students.md", "docs/data.md")
+    files = {name: (bundled() / name).read_bytes() for name in names}
+    set_up = [v4.new_markdown_cell(SET_UP_TEXT, id="why"), v4.new_code_cell(SET_UP_CODE, id="how")]
+    return files | {
+        "environment.yml": files["environment.yml"].replace(b"--editable .", b"--editable .[lab]"),
+        "README.md": READ_ME.encode(),
+        "nbgrader_config.json": STUDENTS_CONFIG.encode(),
+        "course/set_up.ipynb": _notebook(set_up),
+    }
+
+
+def _later(course: Course, originals: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A placeholder for each set's notebook that is linked to, but not handed out yet."""
+    text = b"\n".join(data for name, data in originals.items() if name.endswith(".ipynb"))
+    linked = set(re.findall(r"\]\([./]*(?:release/)?([^\s)#]+)", text.decode()))
+    return {
+        f"release/{path}": _notebook([v4.new_markdown_cell(_when(course, assignment), id=LATER)])
+        for assignment in course.assignments()
+        for master in course.masters(assignment)
+        if (path := f"{assignment}/{master.name}.ipynb") in linked
+        and f"release/{path}" not in originals
+    }
+
+
+def _when(course: Course, assignment: str) -> str:
+    policy = read_policy(course.root, assignment, course.assignments())
+    due = policy.due and policy.due.replace(tzinfo=UTC).astimezone(policy.zone or UTC)
+    return (
+        f"# {assignment} comes in a later handout\n\n"
+        "Your instructor will hand it out when the class is ready for it. "
+        + (f"It is due on {due:%A} {due.day} {due:%B %Y, at %H:%M %Z}. " if due else "")
+        + "Once you [add that handout](../../docs/students.md#A-later-handout) to this folder, "
+        "it takes this page's place."
+    )
+
+
+def _notebook(cells: Sequence[object]) -> bytes:
+    return v4.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})).encode()

@@ -16,9 +16,7 @@ from helpers.checks.diagnosis import Diagnosis, diagnose, problem_with
 from helpers.checks.plain import decode, encode
 from helpers.checks.sent import require_only_code
 from helpers.checks.verdict import Case, Symptom, Symptoms, Trial, evidence
-
-# Beside the notebook: what the known mistakes return on the visible cases.
-HINTS_FILE = "hints.json"
+from helpers.lone import HINTS_FILE, carried
 
 # The grader listens in, and then a check neither prints nor raises.
 listener: ContextVar[Callable[[Trial], None] | None] = ContextVar("listener", default=None)
@@ -83,7 +81,7 @@ def _try(function: Function, case: Case) -> None:
     if printed.text and not case.hidden:
         print(printed)
     if trial.is_wrong:
-        raise failure(trial, diagnose(trial, earlier, [], _read_symptoms(Path(HINTS_FILE))))
+        raise failure(trial, diagnose(trial, earlier, [], _read_symptoms()))
     if trial.verdict.outcome == "not attempted":
         raise failure(trial, Diagnosis())
     if not case.hidden:
@@ -128,6 +126,9 @@ def symptoms_from_json(text: str) -> Symptoms:
     }
 
 
-def _read_symptoms(path: Path) -> Symptoms:
+def _read_symptoms() -> Symptoms:
+    if carried:
+        return symptoms_from_json(carried.get(HINTS_FILE, b"{}").decode())
+    path = Path(HINTS_FILE)
     # A notebook moved away from its hints still checks answers.
     return symptoms_from_json(path.read_text(encoding="utf-8")) if path.exists() else {}

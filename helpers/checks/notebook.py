@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from helpers.lone import OUTLINE, carried
+
 # The grader's limit on a test cell, unless the notebook's metadata sets another.
 CELL_SECONDS = 30
 # The hidden cases of a cell share its time with the visible ones.
@@ -117,7 +119,10 @@ def _source(cell: Cell) -> str:
 
 
 def _saved_notebook(text: str) -> dict[str, Any]:
-    """The notebook here that has this text in a test cell: the kernel's own, or else the newest."""
+    """The notebook here that has this text in a test cell: the kernel's own, or else the newest.
+
+    Colab saves none where the kernel can see it, so a lone notebook carries its own outline.
+    """
     own = Path(os.environ.get("JPY_SESSION_NAME", "")).name
     with suppress(OSError):
         paths = sorted(Path().glob("*.ipynb"), key=lambda p: (p.name != own, -p.stat().st_mtime))
@@ -126,4 +131,4 @@ def _saved_notebook(text: str) -> dict[str, Any]:
                 notebook: dict[str, Any] = json.loads(path.read_bytes())
                 if any(_role(c) == "test" and text in _source(c) for c in notebook["cells"]):
                     return notebook
-    return {}
+    return json.loads(carried.get(OUTLINE, b"{}"))
