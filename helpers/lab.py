@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 START_PAGE = "course/00_start_here.ipynb"
 
@@ -19,6 +20,12 @@ def use_this_environment() -> None:
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
+def _without_announcements(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """That plug-in asks about Jupyter's news, and looks on the network for it and for updates."""
+    disabled = [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
+
+
 def open_lab(root: Path, options: Sequence[str]) -> None:
     use_this_environment()
     # The formgrader reads nbgrader_config.py from the folder that the server starts in.
@@ -29,11 +36,10 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
     LabApp.launch_instance(
         [
             f"--LabApp.default_url=/lab/tree/{START_PAGE}",
-            "--LabApp.news_url=None",
             "--ServerApp.kernel_websocket_connection_class=helpers.demos.connection.Prompt",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             *options,
-        ]
+        ],
+        tornado_settings={"page_config_hook": _without_announcements},
     )
 
 
