@@ -3,8 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from hatchling.builders.wheel import WheelBuilder
-
 import helpers
 from grader.files.saving import save_file, save_folder
 from grader.publish.bundled import bundled
@@ -25,6 +23,9 @@ def students_project() -> dict[str, bytes]:
 
 def student_wheel(folder: Path) -> Path:
     """Build the wheel into `folder`, offline. The same code gives the same bytes."""
+    # Only here, as every nbgrader command imports this module.
+    from hatchling.builders.wheel import WheelBuilder
+
     with tempfile.TemporaryDirectory() as scratch:
         project = Path(scratch, "project")
         save_folder(project, students_project())
