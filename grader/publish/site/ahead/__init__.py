@@ -1,0 +1,1 @@
+"""Draw a demo's frames ahead of need. This runs in the lecture's own kernel."""
