@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 START_PAGE = "course/00_start_here.ipynb"
+CONNECTION = "helpers.demos.connection.Prompt"
 
 
 def use_this_environment() -> None:
@@ -36,7 +37,7 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
     LabApp.launch_instance(
         [
             f"--LabApp.default_url=/lab/tree/{START_PAGE}",
-            "--ServerApp.kernel_websocket_connection_class=helpers.demos.connection.Prompt",
+            f"--ServerApp.kernel_websocket_connection_class={CONNECTION}",
             *options,
         ],
         tornado_settings={"page_config_hook": _without_announcements},
