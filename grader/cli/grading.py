@@ -77,6 +77,32 @@ def accept(
 
 
 @app.command()
+def mark(
+    assignment: Assignment,
+    marker: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Give this marker a link of their own.")
+    ] = None,
+    withdraw: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only withdraw this marker's link.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="With 0, any that is free.")] = 8700,
+    ip: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    url: Annotated[str | None, Option(help="The page's address behind a proxy.")] = None,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+) -> None:
+    """Open a page for marking written answers and clearing holds."""
+    from grader.commands import marking
+    from grader.course.course import Course
+
+    # It never waits for another command, as `current_course` would say.
+    course = Course.at(Path.cwd())
+    if withdraw:
+        marking.withdraw(course, withdraw)
+    else:
+        marking.mark(course, assignment, marker or [], marking.Where(ip, port, url), browser)
+
+
+@app.command()
 def feedback(assignment: Assignment) -> None:
     """Write a page for each student under feedback/."""
     from grader.commands import pages

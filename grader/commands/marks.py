@@ -32,7 +32,7 @@ def grade(course: Course, assignment: str, **options: Any) -> Batch:
     if statuses[Status.HELD]:
         say(
             f"To clear a hold: `mlcourse accept {assignment} STUDENT`, with `--file NAME` to grade "
-            "another copy. Or mark the test by hand."
+            f"another copy. Or see the code, and give any mark, in `mlcourse mark {assignment}`."
         )
     listing("Needs attention", batch.reasons(Status.NEEDS_ATTENTION), "red", None)
     if clash := due_date_clash(course, assignment):

@@ -1,5 +1,7 @@
 """`simulate` and `demo`."""
 
+import math
+import shlex
 from pathlib import Path
 
 from grader.commands.lms import collect, export
@@ -10,7 +12,10 @@ from grader.commands.terminal import counted, nearby, say
 from grader.course.course import Course
 from grader.sandbox.selftest import can_confine
 from grader.simulation import week as simulated
+from grader.simulation.markers import mark_written_answers
 from grader.simulation.students import write_class
+
+MARKED_SHARE = 0.6
 
 
 def simulate(course: Course, assignment: str, size: int, seed: int) -> None:
@@ -39,8 +44,9 @@ def demo(real: Course, assignment: str, size: int, seed: int, folder: Path) -> N
         accept(course, assignment, [student], False, file, confined=can_confine())
     simulated.check_scores(course, assignment, week)
     say(f"All {len(week.known)} scores equal the simulation's known ones.", "green")
-    marked = simulated.mark_written_answers(course, assignment, seed)
-    say(f"\nA simulated marker gives random marks to {counted(marked, 'written answer')}.")
+    first = set(list(week.known)[: math.ceil(MARKED_SHARE * len(week.known))])
+    marked = counted(mark_written_answers(course, assignment, first, seed), "written answer")
+    say(f"\nTwo simulated markers give random marks to {marked}, and leave the rest to you.")
     step(f"feedback {assignment}")
     pages = feedback(course, assignment)
     step(f"report {assignment}")
@@ -49,3 +55,5 @@ def demo(real: Course, assignment: str, size: int, seed: int, folder: Path) -> N
     export(course, [assignment], course.root / "upload.csv", week.template, None)
     say("\nNow open these in a browser:", "bold")
     say(f"  {report_page.as_uri()}\n  {pages[0].as_uri()}")
+    say("Then open the marking page, and mark the rest:", "bold")
+    say(f"  cd {shlex.quote(str(nearby(folder)))}\n  mlcourse mark {assignment}")

@@ -1,7 +1,4 @@
-"""What a person decides: marks by hand, held marks accepted, and the file to grade.
-
-The caller commits.
-"""
+"""What a person decides: held marks accepted, and the file to grade. The caller commits."""
 
 from collections.abc import Iterable
 
@@ -10,16 +7,6 @@ from nbgrader.api import Gradebook
 
 from grader.gradebook.tables import picks
 from grader.model.master import Master
-
-
-def give_manual_mark(
-    book: Gradebook, master: Master, student: str, cell: str, score: float, comment: str
-) -> None:
-    """What a marker does at the formgrader."""
-    place = (cell, master.name, master.assignment, student)
-    grade = book.find_grade(*place)
-    grade.manual_score, grade.needs_manual_grade = score, False
-    book.find_comment(*place).manual_comment = comment
 
 
 def accept_marks(

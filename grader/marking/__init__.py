@@ -1,1 +1,1 @@
-"""The page on which a team marks written answers."""
+"""The page on which a team marks one question across the class, and its server."""

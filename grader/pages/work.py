@@ -44,13 +44,13 @@ def work_in(notebook: Mapping[str, Any], master: Master) -> Work:
         if "beside" in about:
             work.beside.append(Markup(joined(cell["source"])))
         elif about.get("students"):
-            work.cells[exercise].append(_written(cell, renderer))
+            work.cells[exercise].append(written_cell(cell, renderer))
         elif original in given:
             work.drawn[original] = displays(cell.get("outputs", []))
     return work
 
 
-def _written(cell: Mapping[str, Any], renderer: Renderer) -> WrittenCell:
+def written_cell(cell: Mapping[str, Any], renderer: Renderer) -> WrittenCell:
     source, outputs = joined(cell["source"]), cell.get("outputs", [])
     if cell["cell_type"] == "code":
         errors = [f"{o['ename']}: {o['evalue']}" for o in outputs if "ename" in o]

@@ -16,6 +16,7 @@ from grader.model.errors import CourseError
 from grader.model.master import Exercise, Master, student_notebook
 from grader.model.person import SIMULATED
 from grader.simulation.habits import with_habits
+from grader.simulation.prose import written_answer
 
 MAX_STUDENTS = 100_000
 
@@ -51,8 +52,6 @@ def _choices(course: Course, master: Master) -> list[_Choices]:
     for exercise in (exercise for exercise in master.exercises if exercise.answer):
         assert exercise.answer
         model = re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", exercise.answer.source)
-        if exercise.answer.role == "written":
-            model = model.partition("**Mark scheme")[0].strip()
         right = [Answer(model, sum(test.points for test in exercise.tests))]
         wrong: list[Answer] = []
         for variant in variants:
@@ -69,6 +68,7 @@ def simulated_class(course: Course, assignment: str, size: int, seed: int) -> It
         raise CourseError(f"A class has from 1 to {MAX_STUDENTS:,} students, not {size}.")
     notebooks = [(master, _choices(course, master)) for master in course.graded_masters(assignment)]
     rng, habit_rng = random.Random(seed), random.Random(f"habits {seed}")
+    prose_rng = random.Random(f"prose {seed}")
     for number in range(1, size + 1):
         student, ability = f"{SIMULATED}{number:04}", rng.betavariate(5, 1.6)
         files: dict[str, bytes] = {}
@@ -85,9 +85,11 @@ def simulated_class(course: Course, assignment: str, size: int, seed: int) -> It
                 else:
                     continue
                 given.append(answer)
-                # No two students' answers are the same text.
+                # No two students' code is the same text.
                 signed = f"# {student}, seed {seed}\n" if choice.exercise.tests else ""
                 sources[choice.exercise.name] = signed + answer.source
+                if (cell := choice.exercise.answer) and cell.role == "written":
+                    sources[cell.name] = written_answer(cell, ability, prose_rng)
             handed_in, had = with_habits(master, student_notebook(master, sources), habit_rng)
             files |= handed_in
             habits += had

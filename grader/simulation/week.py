@@ -1,6 +1,5 @@
 """A scratch course and a simulated LMS, for showing an instructor's whole week."""
 
-import random
 import shutil
 import zipfile
 from dataclasses import dataclass
@@ -11,16 +10,16 @@ from grader.course.course import Course
 from grader.course.deadlines import FILE as DEADLINES
 from grader.course.root import CONFIG
 from grader.files.spreadsheets import write_table
-from grader.gradebook.book import open_gradebook, sqlite_url
-from grader.gradebook.decisions import give_manual_mark
+from grader.gradebook.book import sqlite_url
 from grader.gradebook.standings import read_sheet
 from grader.lms.roster import FILE as ROSTER
 from grader.model import times
 from grader.model.errors import CourseError
-from grader.model.status import Status
 from grader.simulation.students import simulated_class
 
 MARKER = ".made-by-mlcourse-demo"
+# This student hands in a draft beside the real thing, and their hold is left for the marking page.
+STAYS_HELD = 30
 
 
 @dataclass(frozen=True)
@@ -70,15 +69,16 @@ def simulated_week(course: Course, assignment: str, size: int, seed: int) -> Wee
             rows.append([f"Student {number}, Simulated", str(100 + number), login, "Demo", ""])
             late = "_LATE" if number in (2, 3) else ""
             files = {} if number == 6 else student.files
-            if number == 7:
+            if number in (7, STAYS_HELD):
                 name, data = next(iter(files.items()))
-                week.final_copies[login] = name.replace(".ipynb", "_FINAL.ipynb")
-                files = files | {name: _draft_of(data), week.final_copies[login]: data}
+                final = name.replace(".ipynb", "_FINAL.ipynb")
+                files = files | {name: _draft_of(data), final: data}
+                week.final_copies.update({login: final} if number == 7 else {})
             for name, data in files.items():
                 name = name.replace(".ipynb", " (1).ipynb") if number == 4 else name
                 path = f"student{number}simulated{late}_{100 + number}_{9000 + number}_{name}"
                 download.writestr(path, data[: len(data) // 2] if number == 5 else data)
-            if number not in (5, 6):
+            if number not in (5, 6, STAYS_HELD):
                 week.known[login] = student.score
     for file in (week.template, course.root / ROSTER):
         file.write_bytes(write_table(rows))
@@ -110,19 +110,3 @@ def check_scores(course: Course, assignment: str, week: Week) -> None:
             f"{len(wrong)} scores differ from the simulation's. {wrong[0]} got "
             f"{given[wrong[0]]:g}, and should have {week.known[wrong[0]]:g}."
         )
-
-
-def mark_written_answers(course: Course, assignment: str, seed: int) -> int:
-    """Stand in for a marker at the formgrader, with random marks. Returns how many."""
-    rng, count = random.Random(seed), 0
-    sheet = read_sheet(course, assignment)
-    with open_gradebook(course) as book:
-        for standing in (s for s in sheet.standings if s.status == Status.NEEDS_MARKING):
-            for master, exercise in sheet.exercises:
-                if standing.score_on(master, exercise) is None:
-                    score = max(0, exercise.points - rng.choice([0, 0, 1, 2]))
-                    comment = "A simulated mark, drawn at random."
-                    give_manual_mark(book, master, standing.student, exercise.name, score, comment)
-                    count += 1
-        book.commit()
-    return count

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import sqlalchemy as sql
 from nbgrader.api import Gradebook
 
+from grader.gradebook.marking.rubrics import rubric_in
 from grader.gradebook.tables import ASSIGNMENTS, CELLS, GRADES, NOTEBOOKS, choices, rubrics
 from grader.model.master import Master
-from grader.model.rubric import Choice, Item, Line, Rubric, lines_for_student
+from grader.model.rubric import Choice, Line, lines_for_student
 
 
 def rubric_lines(
@@ -17,11 +18,7 @@ def rubric_lines(
     points = {cell.name: cell.points for cell in master.cells}
     stored = rubrics.select().filter_by(assignment=master.assignment, notebook=master.name)
     of_cell = {
-        row["cell"]: Rubric(
-            tuple(Item(*item) for item in row[rubrics.c.rubric_items]),
-            points[row["cell"]],
-            row["shows_missed"],
-        )
+        row["cell"]: rubric_in(row, points[row["cell"]])
         for row in book.db.execute(stored).mappings().all()
         if row["cell"] in points
     }
