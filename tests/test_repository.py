@@ -74,8 +74,12 @@ def test_whatever_is_imported_is_declared_and_the_two_lists_agree():
         tomllib.loads(path.read_text(encoding="utf-8"))["project"]
         for path in (ROOT / "pyproject.toml", STUDENTS_PROJECT)
     )
-    needs = ours["dependencies"] + ours["optional-dependencies"]["cluster"]
+    extras = ours["optional-dependencies"]
+    needs = ours["dependencies"] + extras["cluster"] + extras["site"]
+    theirs = students["dependencies"] + students["optional-dependencies"]["lab"]
     assert imported_by("grader") - names(needs) == set()
-    assert imported_by("helpers") - names(students["dependencies"]) == set()
-    assert set(students["dependencies"]) < set(ours["dependencies"])
+    assert imported_by("helpers") - names(theirs) == set()
+    # The wheel alone admits older versions of these, for Colab.
+    differing = names(set(theirs) - set(ours["dependencies"]))
+    assert differing <= {"ipython", "ipywidgets", "scikit-learn"} < names(ours["dependencies"])
     assert students["version"] == ours["version"]

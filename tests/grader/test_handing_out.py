@@ -8,43 +8,45 @@ import zipfile
 
 import nbformat
 
-from tests.grader.small_course import RIGHT, cell, find, needs_confinement, notebook
-
-TAKE_IN = """
-from pathlib import Path
-from helpers import lab
-assert Path(lab.__file__).parents[1] == Path.cwd()
-print(lab.take_in(Path.cwd()))
-"""
+from tests.grader.small_course import RIGHT, cell, find, needs_confinement, notebook, text
 
 
 def with_lectures(course, **lectures):
-    (course.root / "course").mkdir(exist_ok=True)
+    (course.root / "course/workshops").mkdir(parents=True, exist_ok=True)
     for name, words in lectures.items():
         nbformat.write(notebook([cell("text", "a", words)]), course.root / f"course/{name}.ipynb")
 
 
 def unpack(course, where):
     with zipfile.ZipFile(course.root / "handout.zip") as archive:
+        assert [name for name in archive.namelist() if name.endswith(".ipynb")] == [
+            "linear-models/course/set_up.ipynb"
+        ]
         archive.extractall(where)
-    return subprocess.check_output(
-        [sys.executable, "-c", TAKE_IN], cwd=where / "linear-models", text=True
-    )
+    # As run.py does, before anything is installed.
+    bare = [sys.executable, "-S", "-c", "import run; run.update_handout([])"]
+    return subprocess.check_output(bare, cwd=where / "linear-models", text=True)
 
 
-def test_a_later_handout_adds_and_updates_but_never_overwrites_work(small, tmp_path):
-    with_lectures(small, mine="Week one.", untouched="Week one.")
+def test_a_later_handout_brings_a_set_and_corrections_but_no_answer(small, tmp_path):
+    link = "[ps1](../../release/ps1/ps1.ipynb)"
+    with_lectures(small, **{"workshops/mine": f"Week one. {link}"})
+    (small.root / "deadlines.toml").write_text('timezone = "Europe/Rome"\nps1.due = "2027-01-29"')
     small.run("handout")
     unpack(small, tmp_path)
     home = tmp_path / "linear-models"
-    assert not (home / "release").exists()
-    (home / "course/mine.ipynb").write_text("my notes")
+    assert "due on Friday 29 January 2027" in (home / "release/ps1/ps1.ipynb").read_text()
+    assert (home / "docs/students.md").exists()
+    mine = home / "course/workshops/mine.ipynb"
+    work = json.loads(mine.read_text())
+    work["cells"].append(text("My notes."))
+    mine.write_text(json.dumps(work))
 
-    with_lectures(small, mine="Week two.", untouched="Week two.")
+    with_lectures(small, **{"workshops/mine": f"Week two. {link}"})
     small.run("handout", "ps1")
-    assert "course/mine.ipynb" in unpack(small, tmp_path)
-    assert (home / "course/mine.ipynb").read_text() == "my notes"
-    assert "Week two." in (home / "course/untouched.ipynb").read_text()
+    assert "Corrected course/workshops/mine.ipynb" in unpack(small, tmp_path)
+    assert "My notes." in mine.read_text()
+    assert "Week two." in mine.read_text()
 
     names = {path.name for path in home.rglob("*")}
     assert not names & {"grader", "mistakes", "source", "nbgrader_config.py", "gradebook.db"}
@@ -66,9 +68,7 @@ def test_a_later_handout_adds_and_updates_but_never_overwrites_work(small, tmp_p
 
 def test_a_handout_that_would_give_an_answer_away_is_refused(small):
     with_lectures(small, careless=RIGHT["slope"])
-    assert "slope: its answer also stands in originals/course/careless.ipynb" in small.refusal(
-        "handout"
-    )
+    assert "slope: its answer also stands in course/careless.ipynb" in small.refusal("handout")
 
 
 @needs_confinement
