@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.ttLib import TTFont
 
 FONT = Path(__file__).parents[1] / "helpers/pencil/static/maths.woff2"
 RANGES = [
@@ -19,5 +20,10 @@ SIGNS = "ℎℓℝ𝔼𝒩𝟏±×·÷¯ˆ˜̂̃̄̅‾‖′″…⋯⋮⋱←�
 
 if __name__ == "__main__":
     codes = [code for low, high in RANGES for code in range(low, high + 1)] + [*map(ord, SIGNS)]
-    options = [f"--unicodes={','.join(f'{code:x}' for code in codes)}", "--no-hinting"]
-    subset.main([sys.argv[1], *options, "--flavor=woff2", f"--output-file={FONT}"])
+    font, cutter = TTFont(sys.argv[1]), subset.Subsetter(subset.Options(hinting=False))
+    cutter.populate(unicodes=codes)
+    cutter.subset(font)
+    # Browsers apply this to single letters too, and so set the i of yᵢ far below that of xᵢ.
+    font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
+    font.flavor = "woff2"
+    font.save(FONT)

@@ -64,3 +64,20 @@ def demo(
     from grader.commands import simulated
 
     simulated.demo(current_course(), assignment, students, seed, to)
+
+
+@app.command()
+def exam(
+    name: Annotated[
+        list[str] | None, Argument(help="midterm, final, quiz 04, or a table in exams.toml.")
+    ] = None,
+    versions: Annotated[int, Option(min=1, max=12, help="Papers with different numbers.")] = 1,
+    listed: Annotated[bool, Option("--list", help="Name the problems to choose from.")] = False,
+) -> None:
+    """Write printable papers and their mark schemes under exams/."""
+    from grader.commands import exams
+
+    if listed:
+        exams.list_problems()
+    else:
+        exams.exam(current_course(), " ".join(name or []), versions)

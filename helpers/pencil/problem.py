@@ -47,6 +47,11 @@ class Number:
     def answer(self) -> str:
         return f"${num(self.value, self.places)}$"
 
+    def written(self, slip: Real) -> str:
+        """A wrong value as a student would write it, which may have no tidy exact form."""
+        is_tidy = self.places is None and is_short_decimal(slip)
+        return f"${num(slip, None if is_tidy else self.places or 2)}$"
+
     def is_fair(self) -> bool:
         """Whether each slip gives a number that cannot pass for the answer."""
         return all(
@@ -70,6 +75,10 @@ class Choice:
     right: str
     wrong: Mapping[str, str]
     in_order: bool = False
+
+    @property
+    def answer(self) -> str:
+        return self.right
 
 
 @dataclass(frozen=True)

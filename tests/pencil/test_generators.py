@@ -86,10 +86,7 @@ def test_versions_differ_in_their_answers_but_not_in_their_marks(name):
     assert len(shapes) == 1
     assert all(marks for marks, _ in shapes.pop())
     assert len({str(each.given) for each in versions}) >= 40
-    answers = Counter(
-        tuple(blank.answer if isinstance(blank, Number) else blank.right for blank in each.blanks)
-        for each in versions
-    )
+    answers = Counter(tuple(blank.answer for blank in each.blanks) for each in versions)
     assert max(answers.values()) <= SEEDS / 5
 
 

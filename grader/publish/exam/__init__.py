@@ -1,0 +1,1 @@
+"""Printed exams and quizzes, drawn from the pencil problems with the course's secret."""
