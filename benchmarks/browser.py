@@ -4,12 +4,14 @@
 
 A move's clock starts at a real key press or click on the slider, and stops once the browser has
 painted the new picture. Keys go to neighbouring values, and clicks jump across the whole range.
-A drag sweeps the slider, and then the picture's first gesture, at 60 moves a second. The floor is
+A drag sweeps the slider, and then the picture's first gesture, at 60 moves a second. Each move
+asks for a new picture: a slow sweep first drops the places that lie on the same stop. The floor is
 a widget that sends back a number and draws nothing. Exits with 1 if a goal is missed.
 """
 
 import sys
 import time
+from itertools import cycle, islice
 from statistics import median
 from typing import Any
 
@@ -96,21 +98,33 @@ def rate(page: Any) -> float:
     return 1000 * (len(paints) - 1) / (paints[-1] - paints[0]) if len(paints) > 1 else 0
 
 
+def places_that_differ(page: Any, box: dict[str, float]) -> list[tuple[float, float]]:
+    """Of 16 places along the box's diagonal, those that show a picture unlike the one before."""
+    places: list[tuple[float, float]] = []
+    for share in np.linspace(0.05, 0.95, 16).tolist():
+        place = box["x"] + share * box["width"], box["y"] + share * box["height"]
+        page.evaluate("shown.clear()")
+        page.mouse.move(*place)
+        page.wait_for_timeout(70)
+        if page.evaluate("shown.size") or not places:
+            places.append(place)
+    return places
+
+
 def drag_rate(page: Any, grip: Any, within: Any = None) -> float:
     """Frames a second while `grip` is dragged to and fro across most of `within`, or nearby."""
     # A slider that was just clicked ignores the pointer for a moment.
     page.wait_for_timeout(300)
     held = grip.bounding_box()
-    # A ring stops at the edge of its own panel, and a move that changes nothing paints nothing.
     nearby = {"x": held["x"] - 60, "y": held["y"] - 60, "width": 140, "height": 140}
     box = within.bounding_box() if within else nearby
     page.mouse.move(held["x"] + held["width"] / 2, held["y"] + held["height"] / 2)
     page.mouse.down()
+    places = places_that_differ(page, box)
     page.evaluate("shown.clear()")
     began = time.perf_counter()
-    for move in range(DRAG_MOVES):
-        share = 0.05 + 0.9 * abs(move / 15 % 2 - 1)
-        page.mouse.move(box["x"] + share * box["width"], box["y"] + share * box["height"])
+    for move, place in enumerate(islice(cycle(places[-2::-1] + places[1:]), DRAG_MOVES)):
+        page.mouse.move(*place)
         time.sleep(max(0, began + (move + 1) / 60 - time.perf_counter()))
     page.mouse.up()
     return rate(page)
