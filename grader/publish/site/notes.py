@@ -57,8 +57,8 @@ def bound(chapters: Sequence[tuple[Page, Path]]) -> bytes:
         first, part = len(writer.pages), part_of(page.path) or ""
         writer.append(path)
         if part not in parts:
-            parts[part] = writer.add_outline_item(part, first)
-        writer.add_outline_item(page.title.text, first, parts[part])
+            parts[part] = writer.add_outline_item(title=part, page_number=first)
+        writer.add_outline_item(title=page.title.text, page_number=first, parent=parts[part])
     writer.add_metadata({"/Title": TITLE})
     writer.page_mode = "/UseOutlines"
     writer.write(pdf := io.BytesIO())

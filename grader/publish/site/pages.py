@@ -65,15 +65,26 @@ def module_page(path: str, source: str) -> Page:
 
 
 def _code_cell(cell: NotebookNode, outputs: Outputs, is_run: bool) -> Iterator[str]:
-    yield highlighted(cell.source)
+    if not (is_run and _only_shows(cell)):
+        yield highlighted(cell.source)
     if not is_run:
         return
     if not _BLANK.search(cell.source):
         yield from map(outputs.html, cell.outputs)
         return
     yield outputs.needs_python("Checking your code needs Python.")
-    pictures = (out for out in cell.outputs if {DEMO, "image/png"} & set(out.get("data", ())))
-    yield from map(outputs.html, pictures)
+    yield from map(outputs.html, filter(_is_exhibit, cell.outputs))
+
+
+def _only_shows(cell: NotebookNode) -> bool:
+    """Whether it is one line that shows an exhibit, and so has nothing to teach as code."""
+    return "\n" not in cell.source.strip() and any(map(_is_exhibit, cell.outputs))
+
+
+def _is_exhibit(output: NotebookNode) -> bool:
+    """A demo, a figure or a pencil problem."""
+    data = output.get("data", {})
+    return DEMO in data or "image/png" in data or "<pencil-problem" in data.get("text/html", "")
 
 
 def _titled(path: str, blocks: Sequence[Block]) -> Page:

@@ -15,10 +15,12 @@ from grader.publish.site.ahead.gestures import Drag
 Stops = list[set[int]]
 # No grid starts with more frames than this, whatever the prose names.
 MOST_AT_FIRST = 6000
-MOST_AT_FIRST_FOR_A_GESTURE = 1000
+MOST_AT_FIRST_FOR_A_GESTURE = 600
 FILM_STOPS, SHORT_FILM_STOPS, GESTURE_STOPS = 14, 5, 5
 # A slider with more is no smoother.
 FINEST = 120
+# With fewer stops than these, a grid is rough: one for a single dial, and one for several.
+ROUGH_ALONE, ROUGH_TOGETHER = 12, 4
 # How the budget is shared. The sliders' own grids split theirs, and so do the gestures'.
 MAIN_SHARE, OWN_SHARE, GESTURE_SHARE = 5, 2, 3
 
@@ -34,6 +36,10 @@ class Grid:
 
     def settings(self) -> list[Setting]:
         return list(product(*map(sorted, self.stops)))
+
+    def is_rough(self, dials: Sequence[Dial]) -> bool:
+        enough = ROUGH_ALONE if len(self.growing) == 1 else ROUGH_TOGETHER
+        return any(len(self.stops[n]) < min(enough, len(dials[n].values)) for n in self.growing)
 
     def grow(self, dials: Sequence[Dial], room: float) -> list[Setting]:
         """Add a stop to the coarsest dial, if that takes at most `room` frames. Returns those."""
@@ -56,7 +62,7 @@ def first_grids(
     sliders = [n for n, dial in enumerate(dials) if dial.kind == "slider"]
     choices = {n: named[n] for n, dial in enumerate(dials) if dial.is_choice}
     films = {n: dials[n].filled(named[n], FILM_STOPS) for n in players}
-    ends = {n: named[n] | {0, dials[n].last} for n in sliders}
+    ends = {n: named[n] | _landmarks(dials[n]) for n in sliders}
 
     main = _first_within(
         MOST_AT_FIRST,
@@ -91,6 +97,13 @@ def _named(dial: Dial, numbers: Collection[float]) -> set[int]:
     if dial.is_choice:
         return set(range(len(dial.values)))
     return {dial.start} | (set() if dial.kind == "hidden" else dial.stops_at(numbers))
+
+
+def _landmarks(slider: Dial) -> set[int]:
+    """What prose names with no number: both ends, and double and half its first value."""
+    value = slider.values[slider.start]
+    scaled = [value * 2, value / 2] if isinstance(value, int | float) else []
+    return {0, slider.last} | slider.stops_at(scaled)
 
 
 def _with(stops: Stops, changes: dict[int, set[int]]) -> Stops:

@@ -8,6 +8,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from IPython.utils.capture import capture_output
 from ipywidgets import Widget
 
 import helpers
@@ -16,6 +17,7 @@ from grader.publish.site.ahead.gestures import drags_of
 from grader.publish.site.ahead.reel import Reel, film_of
 from grader.publish.site.assets import DEMO, Assets
 from helpers.demos.kit import Demo
+from helpers.demos.kit.touch import Gesture
 from helpers.demos.kit.view import with_covers
 
 
@@ -40,7 +42,7 @@ class Recorder:
         print(json.dumps(sorted(str(path) for path in paths if self._is_ours(path))))
 
     def _is_ours(self, path: Path) -> bool:
-        code = [Path(helpers.__file__).resolve().parent, Path(__file__).resolve().parent]
+        code = [Path(helpers.__file__).resolve().parent, Path(__file__).resolve().parents[1]]
         others = [Path(sys.prefix).resolve(), self._assets.folder]
         in_course = path.is_relative_to(self._root) and not any(map(path.is_relative_to, others))
         is_source = path.is_file() and path.suffix != ".pyc"
@@ -51,7 +53,10 @@ class Recorder:
             self._opened.add(arguments[0])
 
     def _show(self, demo: Demo) -> None:
-        display({DEMO: recorded(demo, self.numbers, self._assets)}, raw=True)
+        # Whatever a frame prints would be repeated thousands of times.
+        with capture_output():
+            shown = recorded(demo, self.numbers, self._assets)
+        display({DEMO: shown}, raw=True)
 
 
 def recorded(demo: Demo, numbers: Sequence[float], assets: Assets) -> dict[str, Any]:
@@ -70,7 +75,6 @@ def recorded(demo: Demo, numbers: Sequence[float], assets: Assets) -> dict[str, 
     paper, readout = assets.picture(demo.still()), demo.readout.html()
     demo.set(**start)
     followed = [demo.gestures[drag.grip] for drag in drags]
-    has_lost = len(dials) < len(demo.controls) or len(followed) < len(demo.gestures)
     return {
         "reel": reel.saved(assets, controls, covers),
         "controls": [{k: v for k, v in control.items() if k != "film"} for control in controls],
@@ -79,8 +83,17 @@ def recorded(demo: Demo, numbers: Sequence[float], assets: Assets) -> dict[str, 
         "paper_readout": readout,
         "alt": demo.figure.alt_text(),
         "hint": " ".join(filter(None, (gesture.hint for gesture in followed))),
-        "needs_python": has_lost,
+        "needs_python": _left_out(demo, dials, followed),
     }
+
+
+def _left_out(demo: Demo, dials: Sequence[Dial], followed: Sequence[Gesture]) -> list[str]:
+    """What only a notebook can change, such as "the points"."""
+    names = {dial.name for dial in dials}
+    others = [c for name, c in demo.controls.items() if name not in names]
+    labels = [getattr(c, "description", "") for c in others if not isinstance(c, Gesture)]
+    labels += [gesture.label for gesture in demo.gestures if gesture not in followed]
+    return [label or "a control" for label in dict.fromkeys(labels)]
 
 
 def _disconnect(demo: Demo) -> None:

@@ -17,7 +17,9 @@ from helpers.demos.kit.film import FRAMES_A_SECOND, timeline
 from helpers.demos.kit.screen import compact
 
 # A reel stops growing at whichever of these comes first. What the prose names is drawn regardless.
-MOST_FRAMES, MOST_CHARACTERS, MOST_CPU_SECONDS = 5000, 5_000_000, 4.5
+MOST_FRAMES, MOST_CHARACTERS, MOST_CPU_SECONDS = 5000, 8_000_000, 4.0
+# A grid that is still rough may go this many times as far.
+OVERTIME = 1.6
 # Frames are cut here, between their marks, and a piece that several share is stored once.
 JOINT = "},{"
 
@@ -37,7 +39,8 @@ class Reel:
             grid.frames = self._draw(grid.settings())
         while grids:
             grid = min(grids, key=lambda grid: grid.frames / grid.share)
-            if added := grid.grow(self._dials, self._room()):
+            budgets = OVERTIME if grid.is_rough(self._dials) else 1
+            if added := grid.grow(self._dials, self._room(budgets)):
                 grid.frames += self._draw(added)
             else:
                 grids.remove(grid)
@@ -60,7 +63,7 @@ class Reel:
         # Not ".gz", which some hosts unpack on the way and others do not.
         return assets.add(gzip.compress(compact(content).encode(), 6, mtime=0), ".reel")
 
-    def _room(self) -> float:
+    def _room(self, budgets: float) -> float:
         """How many more frames will fit, if they cost what those so far did."""
         count = len(self._frames)
         spent = max(
@@ -68,7 +71,7 @@ class Reel:
             self._characters / MOST_CHARACTERS,
             self._seconds / MOST_CPU_SECONDS,
         )
-        return count / spent - count
+        return budgets * count / spent - count
 
     def _draw(self, settings: Iterable[Setting]) -> int:
         # Menus move least often and players most, so that scenes and fits are reused.
