@@ -1,11 +1,11 @@
 """The soft-margin support vector machine: minimise ½‖w‖² + C Σξ, by way of its dual.
 
-With labels y = ±1 and Qᵢⱼ = yᵢ yⱼ k(xᵢ, xⱼ), the dual gives each example a push uᵢ:
+With labels y = ±1 and Qᵢⱼ = yᵢ yⱼ k(xᵢ, xⱼ), the dual gives each example a multiplier uᵢ:
 
     maximise Σu − ½ uᵀQu   subject to   0 ≤ uᵢ ≤ C  and  Σ uᵢyᵢ = 0.
 
 The score is then f(x) = Σ uᵢ yᵢ k(xᵢ, x) + b. Only support vectors have uᵢ > 0.
-A library finds the pushes, and `fit` checks them against the edges of the street.
+A library finds the multipliers, and `fit` checks them by complementary slackness.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ import numpy as np
 from helpers.arrays import Array, ArrayLike, as_rows
 from helpers.kernels import Kernel, linear
 from helpers.labels import as_two_classes
-from helpers.solvers.dual import likely_pushes
+from helpers.solvers.dual import likely_multipliers
 
 __all__ = ["SVM", "fit"]
 
@@ -34,13 +34,13 @@ class SVM:
 
     @property
     def w(self) -> Array:
-        """w = Σ uᵢ yᵢ xᵢ. The street is 2/‖w‖ wide."""
+        """w = Σ uᵢ yᵢ xᵢ. The margin is 1/‖w‖ on each side of the line."""
         if self.kernel is not linear:
             raise ValueError("Only the linear kernel has a weight per input. Use .scores(X).")
         return (self.u * self.y) @ self.vectors
 
     def scores(self, X: ArrayLike) -> Array:
-        """f(x) for each row: positive for `classes[1]`, and ±1 on the edges of the street."""
+        """f(x) for each row: positive for `classes[1]`, and ±1 on the edges of the margin."""
         X = as_rows(X, self.vectors.shape[1])
         blocks = np.split(X, range(400, len(X), 400))  # to save memory
         votes = [self.kernel(block, self.vectors) @ (self.u * self.y) for block in blocks]
@@ -56,11 +56,11 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = linear) -> 
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}. For a hard margin, try 1e6.")
     y = 2.0 * index - 1
-    for u, b in likely_pushes(X, y, C, kernel):
+    for u, b in likely_multipliers(X, y, C, kernel):
         keep = np.flatnonzero(u)
         model = SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b)
         slack = 1 - y * model.scores(X)
-        # Every example with slack pushes with all of C, and none that is clear of the street does.
+        # An example with slack has u = C, and one outside the margin has u = 0.
         if (slack[u < C] < 1e-3).all() and (slack[u > 0] > -1e-3).all():
             return model
     raise ValueError("No accurate answer was found. Standardise the inputs, or lower C.")

@@ -1,4 +1,4 @@
-"""The pushes u and the bias b that solve the SVM's dual."""
+"""The multipliers u and the bias b that solve the SVM's dual."""
 
 import warnings
 from collections.abc import Iterator
@@ -13,12 +13,14 @@ from helpers.kernels import Kernel, linear, polynomial, rbf
 MAX_PRIMAL_ROWS, MAX_GRAM_ROWS = 1000, 15_000
 
 
-def likely_pushes(X: Array, y: Array, C: float, kernel: Kernel) -> Iterator[tuple[Array, float]]:
+def likely_multipliers(
+    X: Array, y: Array, C: float, kernel: Kernel
+) -> Iterator[tuple[Array, float]]:
     """Each solver's answer in turn, for the caller to check."""
     _check_kernel(kernel, X[:200])
-    # Centring moves a straight street without turning it, and saves the solvers' digits.
+    # Centring moves a straight boundary without turning it, and saves the solvers' digits.
     centre = X.mean(axis=0) * (kernel is linear)
-    # The first is quick. The second copes with a very thin street, or a huge C on mixed classes.
+    # The first is quick. The second copes with a very thin margin, or a huge C on mixed classes.
     for solve in [_solve_dual, _solve_primal] if len(y) <= MAX_PRIMAL_ROWS else [_solve_dual]:
         with warnings.catch_warnings(action="ignore"):
             u, b = solve(X - centre, y, C, kernel)
@@ -30,10 +32,10 @@ def _onto_the_edges(
     X: Array, y: Array, C: float, kernel: Kernel, u: Array, b: float
 ) -> tuple[Array, float]:
     """Correct the solver's last digits, so that f(x) = y wherever 0 < u < C, and Σuy = 0."""
-    pushing, edge = u > 0, (u > 0) & (u < C)
+    support, edge = u > 0, (u > 0) & (u < C)
     if not 0 < edge.sum() <= MAX_PRIMAL_ROWS:
         return u, float(b)
-    scores = kernel(X[edge], X[pushing]) @ (u * y)[pushing] + b
+    scores = kernel(X[edge], X[support]) @ (u * y)[support] + b
     equations = np.pad(kernel(X[edge], X[edge]), (0, 1), constant_values=1)
     equations[-1, -1] = 0
     change = np.linalg.lstsq(equations, np.append(y[edge] - scores, -u @ y))[0]
@@ -44,7 +46,7 @@ def _onto_the_edges(
 
 
 def _solve_dual(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
-    """The pushes and b from scikit-learn."""
+    """The multipliers and b from scikit-learn."""
     from sklearn.svm import SVC
 
     tol, steps = 1e-8 if len(y) <= MAX_PRIMAL_ROWS else 1e-4, min(20 * len(y) ** 2, 10**8)
@@ -70,7 +72,7 @@ def svc_settings(kernel: Kernel, n: int) -> dict[str, Any]:
 
 
 def _solve_primal(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
-    """The pushes and b from SciPy, for lecture 12's problem in the unknowns v = (w/√C, b, ξ)."""
+    """The multipliers and b from SciPy, for lecture 12's problem in the unknowns v = (w/√C, b, ξ)."""
     from scipy.optimize import minimize
 
     # Any features whose inner products are K will do as φ(x).
