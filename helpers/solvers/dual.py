@@ -72,7 +72,7 @@ def svc_settings(kernel: Kernel, n: int) -> dict[str, Any]:
 
 
 def _solve_primal(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
-    """The multipliers and b from SciPy, for lecture 12's problem in the unknowns v = (w/√C, b, ξ)."""
+    """The multipliers and b from SciPy, for lecture 12's problem in v = (w/√C, b, ξ)."""
     from scipy.optimize import minimize
 
     # Any features whose inner products are K will do as φ(x).
