@@ -2,7 +2,7 @@
 
 python scripts/review_site.py site                     only the list
 python scripts/review_site.py site PICTURES            also sheets of each page: desktop and phone
-python scripts/review_site.py site PICTURES --dark 04  in the dark, and only pages with 04 in the name
+python scripts/review_site.py site PICTURES --dark 04  in the dark, and only pages named with 04
 """
 
 import argparse
@@ -23,7 +23,7 @@ from tests.browser.site import DESKTOP, PHONE, dead_links, pages_of, served, sta
 COLUMN_HEIGHT, COLUMNS, GAP = 2400, {"desktop": 4, "phone": 8}, 12
 FAULTS = """() => [
     ...document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : [],
-    ...[...document.querySelectorAll(".bad-formula, merror")].map(bad => `bad TeX: ${bad.textContent}`),
+    ...[...document.querySelectorAll(".bad-formula, merror")].map(at => `TeX: ${at.textContent}`),
 ]"""
 LOAD_PICTURES = """() => Promise.all([...document.images].filter(image => image.src).map(image => {
     image.loading = "eager";

@@ -24,6 +24,8 @@ def site(course: Course, assignments: Sequence[str], to: Path, address: str | No
     from grader.publish.site.running import Cache
 
     address = None if address is None else checked_address(address)
+    if any(to.resolve().is_relative_to(course.root / name) for name in ("course", "source")):
+        raise CourseError(f"The site is made from what lies around {to}. Name another folder.")
     refuse_foreign(to)
     browser, sets = _browser(), list(dict.fromkeys(assignments))
     with Cache(course.root).lock(), progress_bar("Running the notebooks") as progress:

@@ -46,7 +46,7 @@ controls = {"unit": kit.choice("unit", ["km", "<miles>"]), "grid": kit.toggle("g
 kit.Demo(figure, controls | {"points": kit.Points(axes, [[0, 0]])}, draw, scene=scene)"""
 LESSON = [
     new_markdown_cell(
-        "# 14 · My own\n\nA [zeugma](glossary.ipynb#Odd-zeugma), [set 1](../release/ps1/ps1.ipynb), "
+        "# 14 · Mine\n\nA [zeugma](glossary.ipynb#Odd-zeugma), [set 1](../release/ps1/ps1.ipynb), "
         "[set 2](../release/ps2/ps2.ipynb) and [code](../helpers/losses.py): $\\hat y = wx$.\n\n"
         + "Filler.\n\n"
         * 60
@@ -54,7 +54,7 @@ LESSON = [
     new_code_cell(SET_UP),
     new_code_cell(DESCENT),
     new_markdown_cell(
-        "**Try.** Set it to $0.337$.\n\n<details><summary>Why</summary>\n\nFolded words.\n\n</details>"
+        "**Try.** $0.337$.\n\n<details><summary>Why</summary>\n\nFolded words.\n\n</details>"
     ),
     new_code_cell(POINTS),
     new_code_cell("import ipywidgets\nipywidgets.IntSlider()"),

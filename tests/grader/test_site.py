@@ -207,7 +207,8 @@ def test_a_later_build_removes_only_what_an_earlier_one_wrote(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--to", "source"], "holds something other than this site"),
+        (["--to", "mistakes"], "holds something other than this site"),
+        (["--to", "course/site"], "Name another folder"),
         (["--address", "example.edu/ml"], "is not the address of a folder on the web"),
         (["ps9"], "No assignment is called ps9"),
         ([], "holds no notebook"),

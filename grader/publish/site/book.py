@@ -36,7 +36,10 @@ SETTINGS = {
     "html_static_path": [str(path) for path in STATIC],
     "html_favicon": str(HERE / "static/icon.svg"),
     "html_css_files": ["view.css", "text.css", "screen.css"],
-    "html_js_files": [(name, {"type": "module"}) for name in ("demos.js", "download.js")],
+    "html_js_files": [
+        "unserved.js",
+        *((name, {"type": "module"}) for name in ("demos.js", "download.js")),
+    ],
     "html_copy_source": False,
     "html_use_index": False,
     "html_show_copyright": False,

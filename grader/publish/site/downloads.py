@@ -1,11 +1,12 @@
 """What students take away from the site: notebooks that work alone, the wheel and the handout."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, urljoin
 
 from grader.course.course import Course
 from grader.model.errors import CourseError
@@ -21,8 +22,7 @@ UNKNOWN_ADDRESS = "https://download-this-notebook-from-its-page.invalid/"
 
 def checked_address(address: str) -> str:
     """The address of the site's folder, with a slash at its end."""
-    parts = urlsplit(address := address.strip())
-    if parts.scheme not in ("http", "https") or not parts.netloc or parts.query or parts.fragment:
+    if not re.fullmatch(r"https?://[\w.:-]+(/[^?#]*)?", address := address.strip(), re.IGNORECASE):
         raise CourseError(
             f'"{address}" is not the address of a folder on the web, such as '
             "https://example.edu/linear-models/."

@@ -14,7 +14,7 @@ from grader.publish.site.book import HELPERS, book
 from grader.publish.site.contents import SETS, Links, in_order, is_page, notebook_in, part_of
 from grader.publish.site.downloads import downloads
 from grader.publish.site.front import ANIMATION, front_page
-from grader.publish.site.notes import NOTES, bound, chapter
+from grader.publish.site.notes import NOTES, bound, chapter, cover
 from grader.publish.site.pages import Page, guide_page, module_page, notebook_page
 from grader.publish.site.prose import plain_text
 from grader.publish.site.running import Cache, executed
@@ -55,8 +55,9 @@ def site_files(
     finally:
         pool.shutdown(cancel_futures=True)
     made = [each.result() for each in running]
-    if chapters := [(page, pdf) for page, pdf in made if pdf]:
-        site[NOTES] = bound(chapters)
+    if browser:
+        first = chapter(cover([page for page, _ in made]), cache.assets("cover"), browser)
+        site[NOTES] = bound(first, [(page, pdf) for page, pdf in made if pdf])
     pages = _all_pages({page.path: page for page, _ in made}, links, cache)
     shown = {page.path: plain_text(page.html).encode() for page in pages}
     refuse_leaks(course, {f"the page of {path} ": text for path, text in shown.items()}, "The site")

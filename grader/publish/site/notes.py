@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -14,6 +15,7 @@ from grader.publish.site.assets import Assets, digest
 from grader.publish.site.book import HELPERS
 from grader.publish.site.contents import TITLE, part_of
 from grader.publish.site.pages import Page
+from grader.publish.site.prose import Heading
 from grader.publish.site.templating import HERE, rendered
 
 NOTES = "notes.pdf"
@@ -40,6 +42,11 @@ def chapter(page: Page, assets: Assets, browser: str) -> Path:
     return path
 
 
+def cover(pages: Sequence[Page]) -> Page:
+    parts = {part: list(titles) for part, titles in groupby(pages, lambda page: part_of(page.path))}
+    return Page("cover", Heading(1, TITLE, "top"), [rendered("cover", parts=parts)])
+
+
 def _for_paper(html: str) -> str:
     """Answers are unfolded, and links that would lead to the builder's disk become words."""
     soup = BeautifulSoup(html, "html.parser")
@@ -50,9 +57,10 @@ def _for_paper(html: str) -> str:
     return soup.decode()
 
 
-def bound(chapters: Sequence[tuple[Page, Path]]) -> bytes:
+def bound(cover: Path, chapters: Sequence[tuple[Page, Path]]) -> bytes:
     """One PDF, with a bookmark for each part and each chapter."""
     writer, parts = PdfWriter(), {}
+    writer.append(cover)
     for page, path in chapters:
         first, part = len(writer.pages), part_of(page.path) or ""
         writer.append(path)

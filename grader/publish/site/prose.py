@@ -21,6 +21,7 @@ from grader.markup.tex import BUILT_IN, BadFormula, Typesetter
 # What a formula leaves behind while the markdown is read, and any punctuation after it.
 _STAND_IN = re.compile(r"\ue000(\d+)\ue001([.,;:?)]*)")
 _OWN_FONT = re.compile(r'(?<=<math) style="[^"]*"')
+_PRIME = re.compile("<mo>(?=[′″‴]</mo>)")
 
 
 @dataclass(frozen=True)
@@ -97,8 +98,9 @@ class Prose:
                 shown = Typesetter(self._macros, 20_000).mathml(formula.tex, formula.is_displayed)
             except BadFormula:
                 return f'<code class="bad-formula">{escape(typed)}</code>{found[2]}'
+            shown = _PRIME.sub('<mo class="prime">', _OWN_FONT.sub("", shown))
             kind = "displayed" if formula.is_displayed else "inline"
-            return f'<span class="{kind}-formula">{_OWN_FONT.sub("", shown)}{found[2]}</span>'
+            return f'<span class="{kind}-formula">{shown}{found[2]}</span>'
 
         return _STAND_IN.sub(mathml, html)
 
