@@ -3,15 +3,21 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say, say_statuses
+from grader.commands.term import say_totals, totals_of
+from grader.commands.terminal import counted, listing, nearby, progress_bar, say
 from grader.course.course import Course
+from grader.course.term import outside_files
 from grader.files.saving import save_file
-from grader.gradebook.standings import read_sheet
+from grader.gradebook.standings import read_sheets
+from grader.lms.class_list import class_list, refuse_unknown_excusals
 from grader.lms.collect import Collected, take_in
 from grader.lms.table import grade_table
 from grader.lms.template import Filled, fill_template
+from grader.lms.uploads import Upload, assignment_upload, outside_upload, total_upload
 from grader.model.errors import CourseError
+from grader.model.standing import Sheet
 
+NOTHING = "Nothing has been handed in yet, so there is nothing to export."
 GROUP_HINT = "For a group's work, collect again with a --roster that has a group column."
 
 
@@ -59,25 +65,65 @@ def _lines(details: Mapping[str, str]) -> list[str]:
 
 
 def export(
-    course: Course, assignments: Sequence[str], to: Path, template: Path | None, column: str | None
+    course: Course,
+    assignments: Sequence[str],
+    to: Path,
+    template: Path | None,
+    column: str | None,
+    total: bool = False,
 ) -> None:
-    names = assignments or list(filter(course.students, course.assignments()))
-    if not names:
-        raise CourseError("Nothing has been handed in yet, so there is nothing to export.")
-    if template and len(names) > 1:
-        raise CourseError(f"Name the one assignment to fill in: {', '.join(names)}.")
-    if template and template.resolve() == to.resolve():
-        raise CourseError(f"That would overwrite {template.name}. Choose another --to.")
-    sheets = [read_sheet(course, name) for name in names]
+    """With no assignment named, the table holds them all, and the course total."""
+    if total and assignments:
+        raise CourseError("The total is of the whole term. With --total, name no assignment.")
+    _refuse_to_overwrite(course, to, template)
     if template:
-        done = fill_template(sheets[0], template, column)
+        done = fill_template(_upload(course, assignments, total), template, column)
         save_file(to, done.data)
         _say_filled(done, to)
-    else:
-        save_file(to, grade_table(sheets))
-        say(f"Wrote {nearby(to)}. Only a final mark has a score.")
+        return
+    totals = None if assignments else totals_of(course)
+    sheets = list(totals.sheets.values()) if totals else _sheets(course, assignments)
+    if totals and not sheets and not any(student.counted for student in totals.students):
+        raise CourseError(NOTHING)
+    save_file(to, grade_table(sheets, totals=totals.students if totals else []))
+    say(f"Wrote {nearby(to)}. Only a final mark has a score.")
     for sheet in sheets:
-        say_statuses(sheet)
+        say(f"{sheet.assignment}: {sheet.statuses}.")
+    if totals:
+        say_totals(totals)
+
+
+def _refuse_to_overwrite(course: Course, to: Path, template: Path | None) -> None:
+    for path in filter(None, [template, *outside_files(course).values()]):
+        if path.resolve() == to.resolve():
+            raise CourseError(f"That would overwrite {path.name}. Choose another --to.")
+
+
+def _sheets(course: Course, assignments: Sequence[str]) -> list[Sheet]:
+    if outside := [name for name in assignments if name.casefold() in outside_files(course)]:
+        raise CourseError(f"{outside[0]} is in the whole term's table. Run `mlcourse export`.")
+    sheets = read_sheets(course, assignments)
+    if excusing := {name: sheet.policy for name, sheet in sheets.items() if sheet.policy.excused}:
+        refuse_unknown_excusals(excusing, class_list(course))
+    return list(sheets.values())
+
+
+def _upload(course: Course, assignments: Sequence[str], total: bool) -> Upload:
+    if total:
+        say_totals(totals := totals_of(course))
+        return total_upload(totals)
+    names = assignments or list(filter(course.students, course.assignments()))
+    if not names:
+        raise CourseError(NOTHING)
+    if len(names) > 1:
+        raise CourseError(f"Name the one assignment to fill in, or --total: {', '.join(names)}.")
+    if (name := names[0].casefold()) in outside_files(course):
+        totals = totals_of(course)
+        listing("Marks that stand for no one student", totals.unmatched[name], "red")
+        return outside_upload(totals, name)
+    (sheet,) = _sheets(course, names)
+    say(f"{sheet.assignment}: {sheet.statuses}.")
+    return assignment_upload(sheet)
 
 
 def _say_filled(done: Filled, to: Path) -> None:
@@ -89,5 +135,8 @@ def _say_filled(done: Filled, to: Path) -> None:
     _say_other_names(done.other_names)
     stale = f"Stale in {done.system}, and not sent, as the mark is not final now"
     listing(stale, _lines(done.stale), "red", None)
+    there = f"Excused in {done.system}, and left so, but not excused in deadlines.toml"
+    listing(there, done.excused_there, "yellow", None)
+    listing(f"Excused, which {done.system} must be told by hand", done.to_excuse, "yellow", None)
     listing(f"Over the maximum, so {done.system} will skip them", done.over_maximum, "red", None)
     listing("Marked, but in no row of the template", done.not_listed, "red", None)

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say, say_statuses
+from grader.commands.terminal import counted, listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.gradebook.standings import read_sheet
 from grader.model.errors import CourseError
@@ -34,7 +34,7 @@ def feedback(course: Course, assignment: str, only: str | None = None) -> list[P
     if only is not None and skipped:
         raise CourseError(f"No page for {skipped[0]}")
     listing("No page", skipped, "yellow", most=None)
-    say_statuses(sheet)
+    say(f"{assignment}: {sheet.statuses}.")
     return written.pages
 
 

@@ -1,70 +1,126 @@
-"""Read the late policy from deadlines.toml."""
+"""Read an assignment's late policy from deadlines.toml."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from typing import Any
 
+from grader.course.settings import (
+    FILE,
+    lower_keys,
+    names_in,
+    number_up_to,
+    percentage,
+    read_settings,
+    refuse_others,
+)
 from grader.model.errors import CourseError
 from grader.model.policy import Policy
 from grader.model.times import instant, time_zone
 
-FILE = "deadlines.toml"
 CHOICES = {"attempt": ("last on time", "last"), "undated": ("hold", "on time")}
-NUMBERS = {"grace_minutes": 7 * 24 * 60, "penalty_per_day": 100}
-SETTINGS = ["timezone", *NUMBERS, *CHOICES]
+SETTINGS = ["timezone", "grace_minutes", "penalty_per_day", "max_penalty", *CHOICES]
+# What names a date or a student, and so lasts for one term.
+THIS_TERM_ONLY = ["due", "extensions", "submitted", "excused"]
+ASSIGNMENT_KEYS = [*SETTINGS, *THIS_TERM_ONLY, "weight", "droppable"]
+OUTSIDE_KEYS = ["marks", "out_of", "column", "extra_credit"]
+OUTSIDE_KEYS += ["due", "extensions", "excused", "weight", "droppable"]
+TERM_KEYS = ["assignments", "drop_lowest", "late_days", "behind_below", "extensions"]
+MOST_DAYS = 366
+
+
+class Deadlines:
+    """The file's tables, each checked for keys that mean nothing."""
+
+    def __init__(self, root: Path, assignments: Sequence[str]) -> None:
+        self._top, sets = read_settings(root), [name.casefold() for name in assignments]
+        tables = {n: t for n, t in self._top.items() if isinstance(t, dict) and n != "term"}
+        self.outside = [
+            name
+            for name, table in tables.items()
+            if name not in sets and "marks" in lower_keys(table, f"{FILE}, [{name}]")
+        ]
+        if unknown := [name for name in tables if name not in (*sets, *self.outside, *SETTINGS)]:
+            raise CourseError(
+                f"{FILE}: {unknown[0]} means nothing here. Name one of {', '.join(assignments)}, "
+                'or give marks from outside, as in marks = "marks/exam.csv".'
+            )
+        refuse_others(self._top, [*SETTINGS, "term", *sets, *self.outside], FILE)
+        # An assignment that is called "term" keeps its table.
+        self.term = {} if "term" in sets else self._table("term", TERM_KEYS)
+
+    def _table(self, name: str, known: Sequence[str]) -> dict[str, Any]:
+        table = lower_keys(self._top.get(name.casefold(), {}), f"{FILE}, [{name}]")
+        refuse_others(table, known, f"{FILE}, [{name}]")
+        return table
+
+    def table(self, name: str) -> dict[str, Any]:
+        return self._table(name, OUTSIDE_KEYS if name in self.outside else ASSIGNMENT_KEYS)
+
+    def policy(self, name: str) -> Policy:
+        own, where = self.table(name), f"{FILE}, [{name}]"
+        settings = {
+            key: _setting(key, v) for key, v in (self._top | own).items() if key in SETTINGS
+        }
+        zone = settings.pop("timezone", None)
+        settings["counts"] = settings.pop("attempt", Policy.counts)
+        due = instant(own["due"], zone, f"{where} due") if "due" in own else None
+
+        def times(table: str) -> dict[str, datetime]:
+            found = {}
+            for student, value in _by_student(own, table, where).items():
+                here = f"{where} {table}, {student}"
+                if due is None:
+                    raise CourseError(f"{here}: {name} has no due date yet.")
+                if (
+                    table == "extensions"
+                    and type(value) in (int, float)
+                    and 0 <= value <= MOST_DAYS
+                ):
+                    value = _days_after(due, value, zone)
+                found[student] = instant(value, zone, here)
+            return found
+
+        extensions = times("extensions")
+        for student, days in self._standing_extensions().items():
+            if due:
+                usual = instant(_days_after(due, days, zone), zone, f"{where}, for {student}")
+                extensions[student] = max(usual, extensions.get(student, usual))
+        excused = frozenset(names_in(own.get("excused", []), f"{where} excused"))
+        return Policy(
+            zone,
+            due,
+            **settings,
+            extensions=extensions,
+            submitted=times("submitted"),
+            excused=excused,
+        )
+
+    def _standing_extensions(self) -> dict[str, float]:
+        where = f"{FILE}, [term]"
+        return {
+            student: number_up_to(MOST_DAYS, days, f"{where} extensions: the days for {student}")
+            for student, days in _by_student(self.term, "extensions", where).items()
+        }
 
 
 def read_policy(root: Path, assignment: str, assignments: Sequence[str]) -> Policy:
-    if not (root / FILE).exists():
-        return Policy()
-    try:
-        top = _lower_keys(tomllib.loads((root / FILE).read_text(encoding="utf-8-sig")), FILE)
-    except (ValueError, RecursionError) as error:
-        raise CourseError(f"{FILE} is not TOML saved as UTF-8: {error}.") from None
-    _only(top, [*SETTINGS, *map(str.casefold, assignments)], FILE)
-    where = f"{FILE}, [{assignment}]"
-    own = _lower_keys(top.get(assignment.casefold(), {}), where)
-    _only(own, [*SETTINGS, "due", "extensions", "submitted"], where)
-    settings = {name: _setting(name, v) for name, v in (top | own).items() if name in SETTINGS}
-    zone = settings.pop("timezone", None)
-    settings["counts"] = settings.pop("attempt", Policy.counts)
-    due = instant(own["due"], zone, f"{where} due") if "due" in own else None
-
-    def times(table: str) -> dict[str, datetime]:
-        found = {}
-        for student, value in _lower_keys(own.get(table, {}), f"{where} {table}").items():
-            here = f"{where} {table}, {student}"
-            if due is None:
-                raise CourseError(f"{here}: {assignment} has no due date yet.")
-            if isinstance(value, dict):
-                raise CourseError(f'{here}: put quotes around an id with a dot, as in "a.b" = 2.')
-            if table == "extensions" and type(value) in (int, float) and 0 <= value <= 366:
-                # Days on the calendar, so that 23:59 stays 23:59 when the clocks change.
-                local = due.replace(tzinfo=UTC).astimezone(zone or UTC)
-                value = local + timedelta(days=value)
-            found[student] = instant(value, zone, here)
-        return found
-
-    return Policy(
-        zone, due, **settings, extensions=times("extensions"), submitted=times("submitted")
-    )
+    return Deadlines(root, assignments).policy(assignment)
 
 
-def _lower_keys(table: Any, where: str) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise CourseError(f"{where} must be a table of settings, not {table!r}.")
-    lowered = {key.strip().casefold(): value for key, value in table.items()}
-    if len(lowered) < len(table):
-        raise CourseError(f"{where} gives one name twice, in different letter case.")
-    return lowered
+def _by_student(settings: Mapping[str, Any], table: str, where: str) -> dict[str, Any]:
+    values = lower_keys(settings.get(table, {}), f"{where} {table}")
+    for student, value in values.items():
+        if isinstance(value, dict):
+            raise CourseError(
+                f'{where} {table}, {student}: put quotes around an id with a dot, as in "a.b" = 2.'
+            )
+    return values
 
 
-def _only(table: Mapping[str, Any], known: Sequence[str], where: str) -> None:
-    for name in table:
-        if name not in known:
-            raise CourseError(f"{where}: {name} means nothing here. Use {', '.join(known)}.")
+def _days_after(due: datetime, days: float, zone: tzinfo | None) -> datetime:
+    """Days on the calendar, so that 23:59 stays 23:59 when the clocks change."""
+    return due.replace(tzinfo=UTC).astimezone(zone or UTC) + timedelta(days=days)
 
 
 def _setting(name: str, value: Any) -> Any:
@@ -74,8 +130,6 @@ def _setting(name: str, value: Any) -> Any:
         if (word := str(value).strip().lower()) in CHOICES[name]:
             return word
         raise CourseError(f'{FILE}: {name} is "{CHOICES[name][0]}" or "{CHOICES[name][1]}".')
-    if type(value) not in (int, float) or not 0 <= value <= NUMBERS[name]:
-        raise CourseError(f"{FILE}: {name} must be a number from 0 to {NUMBERS[name]}.")
-    if name == "penalty_per_day" and 0 < value < 1:
-        raise CourseError(f"{FILE}: {name} is in per cent. For a tenth a day, write 10.")
-    return value
+    if name == "grace_minutes":
+        return number_up_to(7 * 24 * 60, value, f"{FILE}: {name}")
+    return percentage(value, f"{FILE}: {name}")

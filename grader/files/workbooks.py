@@ -61,6 +61,9 @@ def _rows(path: Path, sheet: Any) -> Iterator[list[str]]:
 
 def _shown(cell: Any) -> str:
     value = cell.value
+    # 75% is stored as 0.75. A sign in quotes or after a backslash is only shown.
+    if type(value) in (int, float) and "%" in re.sub(r'".*?"|\\.', "", cell.number_format):
+        return f"{100 * value:.12g}%"
     if type(value) in (int, float) and float(value).is_integer():
         # A format such as 00000 is how a spreadsheet keeps an id's leading zeros.
         digits = len(cell.number_format) if re.fullmatch("0+", cell.number_format) else 0

@@ -182,7 +182,8 @@ class _Intake:
         report.not_on_roster = sorted(set(students) - listed) if listed else []
         if only is None:
             handed_in = self.download.course.students(self.download.assignment)
-            report.missing = sorted((listed or set(enrolled(self.book))) - set(handed_in))
+            absent = (listed or set(enrolled(self.book))) - set(handed_in)
+            report.missing = sorted(s for s in absent if not attempts.policy.excuses(s))
 
 
 def _digest(parcels: list[Parcel]) -> str:

@@ -5,20 +5,22 @@ from collections.abc import Callable
 from grader.lms.identify import index, only
 from grader.lms.roster import TITLES
 from grader.lms.system import System, Template
-from grader.model.person import Person, as_id, name_key
-from grader.model.standing import Sheet, Standing
+from grader.model.person import as_id, name_key
+from grader.model.standing import Standing
+from grader.model.status import Status
 
 
 class RowMatcher:
     """Each kind of evidence is a method. No student is ever matched by name alone."""
 
-    def __init__(self, system: System, template: Template, sheet: Sheet) -> None:
+    def __init__(self, system: System, template: Template, standings: list[Standing]) -> None:
         self._system, self._template = system, template
-        handed_in = [standing for standing in sheet.standings if standing.attempt]
-        numbered = [standing for standing in handed_in if self._keys(standing)]
+        # A member who is only on the roster must not hide their group's work.
+        concerned = [s for s in standings if s.status != Status.MISSING or s.attempt or s.excused]
+        numbered = [standing for standing in concerned if self._keys(standing)]
         self._by_key = index(numbered, self._keys)
         self._by_group = index(numbered, lambda standing: [name_key(standing.name)])
-        self._by_login = index((s for s in handed_in if not self._keys(s)), _logins)
+        self._by_login = index((s for s in concerned if not self._keys(s)), _logins)
 
     def surest_first(self) -> list[Callable[[list[str]], Standing | None]]:
         return [self.number, self.login, self.group, self.number_under_another_name]
@@ -29,7 +31,7 @@ class RowMatcher:
             [
                 standing
                 for standing in self._numbered(row)
-                if logins & _logins(standing) or self._system.agrees(_person(standing), name)
+                if logins & _logins(standing) or self._system.agrees(standing.person, name)
             ]
         )
 
@@ -57,7 +59,3 @@ class RowMatcher:
 
 def _logins(standing: Standing) -> set[str]:
     return {as_id(standing.student), as_id(standing.email)}
-
-
-def _person(standing: Standing) -> Person:
-    return Person(standing.student, standing.first_name, standing.last_name)

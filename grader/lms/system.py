@@ -53,6 +53,7 @@ class Template:
     # How it writes a column's maximum. "1,000" could be one or a thousand.
     maximum_pattern: ClassVar[str] = r"\d+([.,]\d\d?)?"
     takes_marks_over_maximum: ClassVar[bool] = True
+    takes_excusals: ClassVar[bool] = False
 
     def __init__(self, table: Table) -> None:
         self.table = table

@@ -8,8 +8,9 @@ from grader.files.spreadsheets import Table, number, read_table, title_key, writ
 from grader.lms.match_rows import RowMatcher
 from grader.lms.system import System, Template
 from grader.lms.systems import all_systems
+from grader.lms.uploads import Upload
 from grader.model.errors import CourseError
-from grader.model.standing import Sheet, Standing
+from grader.model.standing import Standing
 
 EXCUSED = "EX"
 NO_MARK = ("", "-", "N/A")
@@ -27,61 +28,70 @@ class Filled:
     # Students with a final mark whom no row stands for, or whose mark the LMS will not take.
     not_listed: list[str] = field(default_factory=list)
     over_maximum: list[str] = field(default_factory=list)
+    # Excused in the LMS but not here, and here but in an LMS that cannot be told so.
+    excused_there: list[str] = field(default_factory=list)
+    to_excuse: list[str] = field(default_factory=list)
     # By student: the LMS's mark for work that has no final one now, and its other name for them.
     stale: dict[str, str] = field(default_factory=dict)
     other_names: dict[str, str] = field(default_factory=dict)
 
 
-def fill_template(sheet: Sheet, path: Path, column: str | None = None) -> Filled:
-    """`column` is the title of the one to fill. No mark that the template holds is sent back."""
+def fill_template(upload: Upload, path: Path, column: str | None = None) -> Filled:
+    """`column` is the title of the one to fill.
+
+    A student's row is sent only with a mark of ours. Canvas takes an empty cell for a change, and
+    would clear any mark that was given there since the template was made.
+    """
     system, template = _read_template(path, column)
     table = template.table
-    place = _grade_column(table, column or template.grade_title(sheet.assignment))
-    out_of = _out_of(template, place) or sheet.points
+    place = _grade_column(table, column or template.grade_title(upload.name))
+    out_of = _out_of(template, place) or upload.points
     report = Filled(system.name, table.header[place], out_of, template.caution)
     point = _decimal_point(template, place)
 
     sent, done = [], set()
-    for row, standing in _matched_rows(system, template, sheet, report):
-        old = row[place]
-        if standing and standing.score is not None:
+    for row, standing in _matched_rows(system, template, upload, report):
+        if template.is_heading(row) and re.search(r"\d", row[place]):
+            sent.append(row)
+        elif row[place].upper() == EXCUSED and not (standing and standing.excused):
+            report.excused_there.append(standing.student if standing else template.name(row))
+        elif standing and (cell := _cell(standing, row[place], upload, template, report)):
+            sent.append([*row[:place], cell.replace(".", point), *row[place + 1 :]])
+        if standing:
             done.add(standing.student)
-            if old.upper() == EXCUSED:
-                report.excused += 1
-            else:
-                mark = round(standing.score * out_of / (sheet.points or 1), 2)
-                row[place] = number(mark).replace(".", point)
-                report.filled += 1
-                if mark > out_of and not template.takes_marks_over_maximum:
-                    report.over_maximum.append(standing.student)
-        elif not _goes_back_unfilled(template, row, place):
-            if standing:
-                report.stale[standing.student] = f"{old} there, {standing.status} here"
-            continue
-        sent.append(row)
 
-    final = [standing.student for standing in sheet.standings if standing.score is not None]
+    final = [standing.student for standing in upload.standings if standing.score is not None]
     report.not_listed = [student for student in final if student not in done]
-    if final and not done:
-        raise CourseError(f"No row of {path.name} matches a student. Is it for {sheet.assignment}?")
+    if final and report.not_listed == final:
+        raise CourseError(f"No row of {path.name} matches a student. Is it for {upload.name}?")
     columns = sorted({*template.needed_columns(), place})
     rows = ([row[each] for each in columns] for row in [table.header, *sent])
     report.data = write_table(rows, table.delimiter)
     return report
 
 
-def _goes_back_unfilled(template: Template, row: list[str], place: int) -> bool:
-    """A student's row does unless it holds a mark. Any other does if it gives the maximum."""
-    if template.is_heading(row):
-        return bool(re.search(r"\d", row[place]))
-    is_student = bool(template.key(row)) or any(template.logins(row))
-    return is_student and row[place].upper() in (*NO_MARK, EXCUSED)
+def _cell(standing: Standing, old: str, upload: Upload, template: Template, report: Filled) -> str:
+    """What to send for the student, or nothing. Either goes into the report."""
+    if standing.excused and template.takes_excusals:
+        report.excused += 1
+        return EXCUSED
+    if standing.excused:
+        report.to_excuse.append(standing.student)
+    elif standing.score is not None:
+        mark = round(standing.score * report.out_of / (upload.points or 1), 2)
+        report.filled += 1
+        if mark > report.out_of and not template.takes_marks_over_maximum:
+            report.over_maximum.append(standing.student)
+        return number(mark)
+    elif old.upper() not in NO_MARK:
+        report.stale[standing.student] = f"{old} there, {standing.status} here"
+    return ""
 
 
 def _matched_rows(
-    system: System, template: Template, sheet: Sheet, report: Filled
+    system: System, template: Template, upload: Upload, report: Filled
 ) -> list[tuple[list[str], Standing | None]]:
-    matcher, matched = RowMatcher(system, template, sheet), set()
+    matcher, matched = RowMatcher(system, template, upload.standings), set()
     rows = []
     for row in template.table.rows:
         evidence = ((kind, found) for kind in matcher.surest_first() if (found := kind(row)))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from grader.model import times
 from grader.model.attempt import Attempt
 
 
@@ -16,14 +17,30 @@ class Policy:
     penalty_per_day: float = 0
     counts: str = "last on time"
     undated: str = "hold"
+    max_penalty: float = 100
     # By student id in lower case: their own due date, and a hand-in time that the LMS left out.
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     submitted: Mapping[str, datetime] = field(default_factory=dict)
+    excused: frozenset[str] = frozenset()
+
+    @property
+    def charges(self) -> bool:
+        """Whether lateness costs anything."""
+        return bool(self.due and self.penalty_per_day and self.max_penalty)
+
+    @property
+    def is_past(self) -> bool:
+        return self.due is not None and self.due < times.now()
+
+    def due_for(self, student: str) -> datetime | None:
+        return self.extensions.get(student.casefold(), self.due)
+
+    def excuses(self, student: str) -> bool:
+        return student.casefold() in self.excused
 
     def days_late(self, student: str, attempt: Attempt) -> int | None:
         """Whole days, rounded up. None if it may be late, but nothing says by how much."""
-        due = self.extensions.get(student.casefold(), self.due)
-        time = attempt.handed_in
+        due, time = self.due_for(student), attempt.handed_in
         if time is None and attempt.late is not False and student.casefold() in self.submitted:
             # The instructor's time is for the late attempt, not for one collected before it.
             time = min(self.submitted[student.casefold()], attempt.first_seen)
@@ -58,11 +75,15 @@ class Policy:
             a.digest != picked.digest and not self.is_surely_late(student, a) for a in attempts
         )
 
+    def penalty(self, days: int) -> float:
+        """In per cent."""
+        return min(days * self.penalty_per_day, self.max_penalty)
+
     def after_penalty(self, score: float, days: int | None) -> float | None:
         """The one place where lateness becomes points. None if that cannot be told yet."""
         if days is None:
-            return None if self.penalty_per_day and self.due else score
-        return round(score * max(0, 1 - days * self.penalty_per_day / 100), 2)
+            return None if self.charges else score
+        return round(score * (1 - self.penalty(days) / 100), 2)
 
     def local(self, time: datetime) -> str:
         return f"{time.replace(tzinfo=UTC).astimezone(self.zone or UTC):%Y-%m-%d %H:%M %Z}"

@@ -1,10 +1,14 @@
 """Where each student stands on an assignment. Export, feedback and the report all read this."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from grader.model.attempt import Attempt
+from grader.model.late_days import LateDays
 from grader.model.master import Exercise, Master
+from grader.model.person import Person
 from grader.model.policy import Policy
+from grader.model.rubric import Line
 from grader.model.status import Status
 
 
@@ -42,8 +46,36 @@ class Standing:
     # Both by (notebook, cell).
     marks: dict[tuple[str, str], CellMark] = field(default_factory=dict)
     comments: dict[tuple[str, str], str] = field(default_factory=dict)
-    # After any late penalty, and only when the status is final.
+    # The rubric items behind each mark, by (notebook, cell).
+    lines: dict[tuple[str, str], list[Line]] = field(default_factory=dict)
+    # After any late penalty. Only when the status is final, and the student is not excused.
     score: float | None = None
+    excused: bool = False
+    # Only for late work, where the term gives free days.
+    late_days: LateDays | None = None
+
+    @property
+    def shown_status(self) -> str:
+        """An excused student's work is still graded, but nothing waits for it."""
+        return "excused" if self.excused else self.status
+
+    @property
+    def waits_for(self) -> str:
+        """An earlier assignment, whose unknown lateness leaves this one's penalty unknown."""
+        return self.late_days.waits_for if self.late_days else ""
+
+    @property
+    def days_charged(self) -> int | None:
+        """The days late that no free day covers. None if that cannot be told yet."""
+        if self.excused:
+            return 0
+        if self.days_late is None or self.waits_for:
+            return None
+        return self.days_late - (self.late_days.spent if self.late_days else 0)
+
+    @property
+    def person(self) -> Person:
+        return Person(self.student, self.first_name, self.last_name, self.email)
 
     @property
     def name(self) -> str:
@@ -77,6 +109,12 @@ class Sheet:
     @property
     def points(self) -> float:
         return sum(exercise.points for _, exercise in self.exercises)
+
+    @property
+    def statuses(self) -> str:
+        """How many students have each, as in "38 final, 2 missing"."""
+        counts = Counter(standing.shown_status for standing in self.standings).most_common()
+        return ", ".join(f"{count:,} {status}" for status, count in counts)
 
     def autograded_total(self, standing: Standing) -> float:
         scores = (

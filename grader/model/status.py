@@ -13,6 +13,8 @@ class Status(StrEnum):
     NEEDS_MARKING = "needs marking"
     TIME_UNKNOWN = "hand-in time unknown"
     FINAL = "final"
+    # Of a course total, or a mark from outside.
+    NOT_FINAL = "not final"
     # Why the gradebook has no marks for the work that counts now.
     MISSING = "missing"
     NOT_GRADED = "not graded"

@@ -73,7 +73,8 @@ def mistake_rows(course: Course, sheet: Sheet, graded: list[Standing]) -> list[M
 
 def write_report(course: Course, sheet: Sheet) -> Path:
     in_doubt = (*OUT_OF_DATE, Status.NEEDS_ATTENTION, Status.HELD)
-    graded = [standing for standing in sheet.standings if standing.status not in in_doubt]
+    counting = [standing for standing in sheet.standings if not standing.excused]
+    graded = [standing for standing in counting if standing.status not in in_doubt]
     totals = [sheet.autograded_total(standing) for standing in graded]
     finals = [standing.score for standing in graded if standing.score is not None]
     is_final = len(finals) == len(graded)
@@ -83,7 +84,7 @@ def write_report(course: Course, sheet: Sheet) -> Path:
     html = templates.get_template("report.html").render(
         sheet=sheet,
         graded=len(graded),
-        statuses=Counter(standing.status for standing in sheet.standings),
+        statuses=Counter(standing.shown_status for standing in sheet.standings),
         is_final=is_final,
         most=most,
         quartiles=np.percentile(scores, [25, 50, 75]).tolist() if scores else [],
@@ -94,7 +95,7 @@ def write_report(course: Course, sheet: Sheet) -> Path:
         shared=shared_mistakes(course, sheet, graded),
         stamp=report_stamp(sheet),
         steps=next_steps(sheet),
-        missing=[s for s in sheet.standings if s.status == Status.MISSING],
+        missing=[s for s in counting if s.status == Status.MISSING],
         noted=[s for s in graded if s.notes or s.marker_notes or s.days_late],
     )
     path = report_path(course, sheet.assignment)

@@ -11,6 +11,7 @@ from grader.course.course import Course
 from grader.files.spreadsheets import write_table
 from grader.lms.table import grade_table
 from grader.lms.template import fill_template
+from grader.lms.uploads import assignment_upload
 from grader.model.attempt import Attempt
 from grader.model.errors import CourseError
 from grader.model.policy import Policy
@@ -42,7 +43,7 @@ def sheet(small):
 
 def fill(sheet, tmp_path, text, column=None):
     (tmp_path / "lms.csv").write_text(text, encoding="utf-8")
-    return fill_template(sheet, tmp_path / "lms.csv", column)
+    return fill_template(assignment_upload(sheet), tmp_path / "lms.csv", column)
 
 
 def test_names_stay_in_their_columns_and_stay_text(sheet):
@@ -109,7 +110,8 @@ def test_an_xlsx_template_gives_a_csv_upload(sheet, tmp_path):
     for row in [["Student", "ID", "ps1 (9)"], ["Points Possible", None, 24.0], ["King", 101]]:
         book.active.append(row)
     book.save(tmp_path / "lms.xlsx")
-    assert rows_of(fill_template(sheet, tmp_path / "lms.xlsx").data)[-1] == ["King", "101", "15"]
+    done = fill_template(assignment_upload(sheet), tmp_path / "lms.xlsx")
+    assert rows_of(done.data)[-1] == ["King", "101", "15"]
 
 
 @pytest.fixture(scope="module")

@@ -27,14 +27,14 @@ def test_a_moodle_group_is_its_members_on_the_worksheet(small):
     assert "Team Red: ada@example.org, bob@example.org" in summary
     assert "Missing (1):\n  cy@example.org" in summary
     small.run("grade", "ps1")
-    assert [row[4] for row in upload(small, WORKSHEET)[1][1:]] == ["8", "8", "", "6"]
+    assert [row[4] for row in upload(small, WORKSHEET)[1][1:]] == ["8", "8", "6"]
 
 
 @needs_confinement
 def test_a_moodle_group_collected_with_no_roster_reaches_its_members_at_export(small):
     collect(small, {RED: small.work()})
     small.run("grade", "ps1")
-    assert [row[4] for row in upload(small, WORKSHEET)[1][1:]] == ["10", "10", "", ""]
+    assert [row[4] for row in upload(small, WORKSHEET)[1][1:]] == ["10", "10"]
     saved(small, "lms.csv", WORKSHEET.replace(",Group,", ",Notes,"))
     assert "No row" in small.refusal("export", "ps1", "--lms-template", "lms.csv")
 
@@ -63,7 +63,7 @@ def test_a_canvas_group_says_what_it_needs_and_then_reaches_every_member(small):
     assert "jdoe: teamred\nFor a group's work, collect again with a --roster" in summary
     collect(small, files, "--roster", saved(small, "groups.csv", GROUP_SET))
     small.run("grade", "ps1")
-    assert [row[4] for row in upload(small, CANVAS)[1][2:]] == ["20", "", "20", "EX"]
+    assert [row[4] for row in upload(small, CANVAS)[1][2:]] == ["20", "20"]
 
 
 def test_a_group_that_the_roster_does_not_bear_out_is_not_placed(small):

@@ -24,8 +24,15 @@ def course(tmp_path):
 def assert_same_exports(course):
     course.run("export")
     course.run("export", "ps1", "--lms-template", "canvas.csv", "--to", "upload.csv")
-    for name in ("grades.csv", "upload.csv"):
-        assert (course.root / name).read_bytes() == (course.root / "expected" / name).read_bytes()
+    grades, upload, old_grades, old_upload = (
+        (course.root / folder / name).read_bytes().splitlines()
+        for folder in (".", "expected")
+        for name in ("grades.csv", "upload.csv")
+    )
+    # The total's columns come after the released ones, and a row with no mark is not sent.
+    assert grades[0] == old_grades[0] + b",course total,course notes"
+    assert all(new.startswith(old + b",") for new, old in zip(grades, old_grades, strict=True))
+    assert upload == [row for row in old_upload if not row.endswith(b",")]
 
 
 def test_it_exports_the_same_and_has_nothing_to_regrade(course):

@@ -32,6 +32,7 @@ class Gradebook(Template):
         "If the course has a late policy in Canvas, Canvas takes its own penalty off these marks, "
         "on top of any in deadlines.toml."
     )
+    takes_excusals = True
 
     @staticmethod
     def is_header(keys: set[str]) -> bool:
