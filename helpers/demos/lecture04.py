@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from helpers import update_rules
 from helpers.arrays import Array, ArrayLike
 from helpers.demos import kit
+from helpers.demos.arrows import arrow, squared_paper
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, PINK, RED, Demo, Readout
 from helpers.demos.weight_space import LineProblem, Trail, draw_landscape, mark_minimum
 from helpers.optimize import Descent, batches, descend
@@ -289,6 +290,41 @@ def learn_the_line(
         "MSE towards a star at the best line, and its loss at each step."
     )
     return Demo(figure, controls, draw, compute, touch=[_start_click(weights)], yours=slopes)
+
+
+def valley_axes() -> kit.Picture:
+    """The eigenvectors of a 2 by 2 Hessian on its contours, and the loss along each of them."""
+    hessian = np.array([[3, 1], [1, 3]])
+    figure, (contours, slices) = kit.panels(2, widths=[1, 1.2])
+    grid = np.linspace(-2, 2, 121)
+    w = np.stack(np.meshgrid(grid, grid), axis=-1)
+    draw_landscape(contours, grid, grid, np.sum(w @ hessian * w, axis=-1) / 2)
+    squared_paper(contours, (-2, 2), (-2, 2), "The axes of the contours")
+    contours.grid(False)
+    for direction, name, colour, style in [
+        ((1, 1), "across", RED, "-"),
+        ((1, -1), "along", BLUE, "--"),
+    ]:
+        c = (hessian @ direction)[0]
+        arrow(
+            contours,
+            direction,
+            f"{name}\n{direction}".replace("-", "−"),
+            colour,
+            label_at=(1.35, 1.4 * direction[1]),
+        )
+        slices.plot(grid, c * grid**2 / 2, style, color=colour, label=f"{name}: curvature {c}")
+    mark_minimum(contours, 0, 0)
+    contours.set(xlabel="$w_1$", ylabel="$w_2$")
+    slices.set(
+        xlabel="signed distance from the minimum", ylabel="loss", title="The loss on each axis"
+    )
+    slices.legend(loc="upper center")
+    figure.description = (
+        "The contours are ellipses, long in the direction (1, -1) and short in the direction "
+        "(1, 1). The loss is a parabola on each, with curvature 2 on the first and 4 on the second."
+    )
+    return figure
 
 
 def three_rates(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:

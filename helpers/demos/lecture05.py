@@ -11,6 +11,7 @@ from matplotlib.patches import Polygon
 from helpers.arrays import Array, ArrayLike, as_data
 from helpers.datasets import load_boston
 from helpers.demos import kit
+from helpers.demos.arrows import arrow, right_angle, squared_paper
 from helpers.demos.given import given_data
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, Demo, Readout
 from helpers.demos.projection import Box, Camera, view_controls
@@ -271,6 +272,42 @@ def with_and_without_scaling(
         kit.Click(maps[1], "the start, in standard units", "u", "v", hint=""),
     ]
     return Demo(figure, controls, draw, compute, touch=touch, yours=slopes)
+
+
+def fit_as_projection() -> kit.Picture:
+    """A fit to two examples, as a line and as a projection, and a sketch with two columns."""
+    x, y = np.array([4, 2]), np.array([1, 3])
+    y_hat = x * (x @ y) / (x @ x)
+    figure, (data, vectors, sketch) = kit.panels(3, height=3.4)
+
+    squared_paper(data, (0, 5), (0, 4), "Two examples, one weight")
+    data.axline((0, 0), (x[0], y_hat[0]), color=BLUE)
+    data.vlines(x, y, y_hat, color=RED)
+    data.plot(x, y, "o", color=INK)
+    data.set(xlabel="input $x$", ylabel="target $y$")
+
+    squared_paper(vectors, (0, 5), (0, 4), "The same fit, as vectors")
+    vectors.axline((0, 0), tuple(x), color=GREY, linewidth=1, linestyle="--")
+    arrow(vectors, x, "$x$", GREY, label_at=(4, 1.6))
+    vectors.set(xlabel="example 1", ylabel="example 2")
+
+    sketch.add_patch(Polygon([(-1, -0.6), (3.6, -0.6), (5, 1.8), (0.4, 1.8)], color=SKY, alpha=0.3))
+    arrow(sketch, (2.2, -0.3), "$x_1$", GREY)
+    arrow(sketch, (0.7, 1.3), "$x_2$", GREY, label_at=(0.45, 1.5))
+    sketch.set(xlim=(-1, 5), ylim=(-1, 3.8), aspect="equal", title="Two columns span a plane")
+    sketch.set_axis_off()
+
+    for axes, tip, foot in [(vectors, y, y_hat), (sketch, np.array([3, 3.2]), np.array([3, 0.8]))]:
+        arrow(axes, tip, "$y$")
+        arrow(axes, foot, r"$\hat y$", BLUE, label_at=(foot[0] + 0.2, foot[1] - 0.35))
+        arrow(axes, tip - foot, "$r$", RED, foot, label_at=tuple((tip + foot) / 2 + (0.3, 0.1)))
+        right_angle(axes, foot, -foot, tip - foot)
+    figure.description = (
+        "A line through the origin fits the points (4, 1) and (2, 3). As vectors, the predictions "
+        "(2, 1) are the point on the line of x = (4, 2) that is closest to y = (1, 3), and the "
+        "residual is at right angles to x. With two columns, it is at right angles to their plane."
+    )
+    return figure
 
 
 def three_systems() -> kit.Picture:
