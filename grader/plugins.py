@@ -24,6 +24,7 @@ from grader.gradebook.register import register
 from grader.gradebook.standings import read_sheet
 from grader.grading.symptoms import find_symptoms
 from grader.lms.table import grade_table
+from grader.lms.totals import read_totals
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.status import OUT_OF_DATE, Status
@@ -240,6 +241,10 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
 class GradeTable(ExportPlugin):
     def export(self, gradebook: object) -> None:
         course = _course(self)
-        names = [str(name) for name in self.assignment] or course.assignments()
-        sheets = [read_sheet(course, name) for name in names]
-        save_file(Path(self.to or "grades.csv"), grade_table(sheets, set(map(str, self.student))))
+        names, only = list(map(str, self.assignment)), set(map(str, self.student))
+        if names:
+            table = grade_table([read_sheet(course, name) for name in names], only)
+        else:
+            totals = read_totals(course)
+            table = grade_table(list(totals.sheets.values()), only, totals.students)
+        save_file(Path(self.to or "grades.csv"), table)

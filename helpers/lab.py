@@ -1,6 +1,7 @@
 """Open the course in JupyterLab. In a handout, first take in the notebooks that are new."""
 
 import os
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Sequence
@@ -47,4 +48,8 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
 if __name__ == "__main__":
     from helpers.handout.update import update
 
-    open_lab(update(Path(__file__).parents[1]), sys.argv[1:])
+    here = Path(__file__).parents[1]
+    if (home := update(here)) != here:
+        # This very code has just been moved there.
+        sys.exit(subprocess.call([sys.executable, "-m", "helpers.lab", *sys.argv[1:]], cwd=home))
+    open_lab(home, sys.argv[1:])

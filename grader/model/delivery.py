@@ -11,21 +11,19 @@ _SET_UP = """\
 import importlib.util
 import subprocess
 import sys
-import tempfile
 
 if not importlib.util.find_spec("helpers"):
     wheel = <wheel>
-    pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
-    # Whatever is installed stays at its version.
-    with tempfile.NamedTemporaryFile(suffix=".txt", delete=False) as pins:
-        subprocess.run([*pip, "list", "--format=freeze"], stdout=pins)
-    install = [*pip, "install", "--constraint", pins.name, wheel]
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", wheel]
     done = subprocess.run(install, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        raise RuntimeError(f"Could not install {wheel}\\n{done.stdout[-1000:]}{done.stderr}")
+        raise RuntimeError(f"Could not install {wheel}\\n{done.stderr}")
     importlib.invalidate_caches()
 
-importlib.import_module("helpers.lone").unpack(<packed>)"""
+from helpers import lone, needs
+
+needs.install_missing()
+lone.unpack(<packed>)"""
 _ANY_SET_UP = re.compile(re.sub("<wheel>|<packed>", '"[^"\\\\n]*"', re.escape(_SET_UP)))
 _WEB_LINK = re.compile(r'\]\([^\s()]{1,2000} "In a course folder: ([^\s"()]{1,2000})"\)')
 

@@ -40,11 +40,12 @@ first run takes a few minutes. `python run.py` does the same, so in JupyterLab i
 Then open `00_start_here.ipynb`. In VS Code, press **Select Kernel** and choose `.venv`.
 
 Keep no work in this file: each handout replaces it."""
-SET_UP_CODE = """import subprocess
+SET_UP_CODE = """import os
+import subprocess
 import sys
 
-command = [sys.executable, "-X", "utf8", "../run.py", "install"]
-done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+command, env = [sys.executable, "../run.py", "install"], {**os.environ, "PYTHONIOENCODING": "utf-8"}
+done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", errors="replace")
 print(done.stdout, done.stderr)"""
 
 

@@ -6,9 +6,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from nbformat import from_dict
-from nbgrader.utils import compute_checksum
-
 from grader.model.delivery import set_up_source, web_link
 from grader.model.submission import joined
 from helpers.lone import OUTLINE, pack
@@ -40,16 +37,6 @@ def lone_notebook(notebook: bytes, wheel: str, link: Link, files: Mapping[str, b
     return json.dumps(lone, indent=1).encode()
 
 
-def lone_set(released: Mapping[str, bytes], wheel: str, link: Link) -> dict[str, bytes]:
-    """Each notebook of a set's student version, carrying the set's hints and side files."""
-    files = {name: data for name, data in released.items() if not name.endswith(".ipynb")}
-    return {
-        name: lone_notebook(data, wheel, link, files)
-        for name, data in released.items()
-        if name not in files
-    }
-
-
 def _spelt(address: str) -> str:
     """With nothing in it that would end a markdown link or a string."""
     return quote(address, safe="%/:?#&=+@~,;{}[]$!*")
@@ -64,9 +51,8 @@ def _link_to_the_web(cell: dict[str, Any], link: Link) -> None:
     cell["source"] = _CODE_OR_LINK.sub(linked, released)
     graded = cell["metadata"].get("nbgrader", {})
     if cell["source"] != released and "checksum" in graded:
-        # Validate wants the checksum of this text, and the grader that of the released one.
-        cell["metadata"]["mlcourse"] = {"checksum": graded["checksum"]}
-        graded["checksum"] = compute_checksum(from_dict(cell))
+        # Validate would call the cell changed. The grader puts the links back, and then needs it.
+        cell["metadata"]["mlcourse"] = {"checksum": graded.pop("checksum")}
 
 
 def _outline(notebook: dict[str, Any]) -> bytes:

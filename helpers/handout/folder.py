@@ -64,7 +64,8 @@ class _Folder:
         for name, data in _files_in(self.root / FIRST_ORIGINALS).items():
             if _digest(data) != self.record.get(name):
                 backup = self._back_up(f"{FIRST_ORIGINALS}/{name}", data)
-                yield f"{FIRST_ORIGINALS}/{name} may hold work of yours. It is now {backup}."
+                if "/." not in f"/{name}":
+                    yield f"{FIRST_ORIGINALS}/{name} may hold work of yours. It is now {backup}."
             _save(self.root / ORIGINALS / name, data)
         shutil.rmtree(self.root / FIRST_ORIGINALS, ignore_errors=True)
 

@@ -71,6 +71,8 @@ def _merged(own: Cell, old: Cell, new: Cell) -> tuple[list[Cell], tuple[str, str
     """What stands in one given cell's place, and what to say and quote about it."""
     kept = own | {key: new[key] for key in ["id"] if key in new}
     kept["metadata"] = own.get("metadata", {}) | new["metadata"]
+    if source(new) == source(own) and not is_for_an_answer(new):
+        kept |= {key: new[key] for key in ("source", "attachments") if key in new}
     if source(new) in (source(own), source(old)):
         has_other_points = graded(old).get("points") != graded(new).get("points")
         return [kept], ("the points changed", "") if has_other_points else None

@@ -34,7 +34,7 @@ def move_up(home: Path) -> bool:
                 (home / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).replace(home / name)
         _remove_what_is_empty(folder, home)
-        print(f"Moved the handout in {folder.relative_to(home)} up into {home}.")
+        print(f"Moved the handout in {folder.relative_to(home)} up into {home}. Work there.")
         moved = True
     return moved
 

@@ -140,7 +140,7 @@ def results(scratch: Path, site: Path, named: list[str]) -> Iterator[tuple[str, 
         page.on("dialog", lambda dialog: dialog.accept())
         wheel_address = f"{copy}/{wheel.relative_to(site)}"
         for path in notebooks(site, named):
-            run(*pip, "uninstall", "--yes", "mlcourse-helpers", cwd=folder)
+            run(*pip, "uninstall", "--yes", "mlcourse-helpers", "math-core", cwd=folder)
             Path(folder, path.stem).mkdir(exist_ok=True)
             text = re.sub(WHEEL_IN_THE_FIRST_CELL, wheel_address, path.read_text("utf-8"))
             Path(folder, path.stem, path.name).write_text(text, "utf-8")

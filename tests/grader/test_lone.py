@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nbclient import NotebookClient
-from nbgrader.utils import compute_checksum
+from nbgrader.validator import Validator
 from packaging.requirements import Requirement
 
 from grader.course.course import Course
 from grader.model.submission import read_cells
-from grader.publish.lone import lone_notebook, lone_set
+from grader.publish.lone import lone_notebook
 from grader.release.generate import student_version
 from helpers import lone
 from tests.grader.small_course import RIGHT, SmallCourse, find, needs_confinement
@@ -37,6 +37,11 @@ def small(tmp_path_factory):
 @pytest.fixture(scope="module")
 def released(small):
     return dict(student_version(Course.at(small.root), "ps1"))
+
+
+def alone(released):
+    files = dict(released)
+    return lone_notebook(files.pop("ps1.ipynb"), WHEEL, on_the_site, files)
 
 
 def worked(data, **answers):
@@ -62,7 +67,7 @@ def test_the_wheel_holds_helpers_alone_and_admits_colabs_versions(small):
 
 
 def test_a_lone_set_gives_hints_reads_its_data_and_says_where_you_stand(released, tmp_path):
-    (data,) = lone_set(released | {"data/n.txt": b"41"}, WHEEL, on_the_site).values()
+    data = alone(released | {"data/n.txt": b"41"})
     work = nbformat.reads(json.dumps(worked(data, double="double = np.square")), 4)
     nbformat.validate(work)
     work.cells.append(nbformat.v4.new_code_cell("int(open('data/n.txt').read()) + 1"))
@@ -80,10 +85,11 @@ print(ours.standing(ours._saved_notebook("a parabola")["cells"], ours._signs))""
 
 
 def test_a_lone_set_links_to_the_site_validates_and_carries_no_secret(released, monkeypatch):
-    (data,) = lone_set(released, WHEEL, on_the_site).values()
-    first, *cells = nbformat.reads(data.decode(), 4).cells
+    data = alone(released)
+    notebook = nbformat.reads(data.decode(), 4)
+    first, *cells = notebook.cells
     assert "](https://example.org/our%20course%20%282027%29/x.html " in cells[2].source
-    assert all(cell.metadata.nbgrader.checksum == compute_checksum(cell) for cell in cells)
+    assert Validator()._get_changed_cells(notebook) == []
     monkeypatch.setattr(lone, "carried", {})
     exec(first.source, {})
     everything = data + b"".join(lone.carried.values())
@@ -93,7 +99,7 @@ def test_a_lone_set_links_to_the_site_validates_and_carries_no_secret(released, 
 
 @needs_confinement
 def test_it_grades_the_same_when_it_comes_back(small, released):
-    (data,) = lone_set(released, WHEEL, on_the_site).values()
+    data = alone(released)
     small.hand_in("plain", worked(released["ps1.ipynb"]))
     small.hand_in("lone", worked(data))
     bare = worked(data, double="def double(x):\n    return twice(x)")
