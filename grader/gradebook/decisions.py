@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 import sqlalchemy as sql
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, MissingEntry
 
-from grader.gradebook.tables import picks
+from grader.gradebook.tables import ASSIGNMENTS, NOTEBOOKS, picks, results
 from grader.model.master import Master
 
 
@@ -22,6 +22,14 @@ def pick_file(book: Gradebook, master: Master, student: str, digest: str, file: 
     key = {"assignment": master.assignment, "notebook": master.name, "student": student}
     book.db.execute(picks.delete().filter_by(**key))
     book.db.execute(picks.insert(), key | {"digest": digest, "file": file})
+    # Another file is other work, so a mark by hand on an answer that differs must be flagged.
+    theirs = sql.select(NOTEBOOKS.c.id).join(ASSIGNMENTS).filter_by(student_id=student)
+    try:
+        notebook = book.find_notebook(master.name, master.assignment)
+    except MissingEntry:
+        return
+    graded = results.c.id.in_(theirs.where(NOTEBOOKS.c.notebook_id == notebook.id))
+    book.db.execute(results.update().where(graded).values(submission_digest=""))
 
 
 def picked_files(book: Gradebook, master: Master) -> dict[tuple[str, str], str]:

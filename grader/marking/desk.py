@@ -81,9 +81,9 @@ class Desk:
         more = f" So it is with {others} more of the group." if others else ""
         if answer.version[0] != seen[answer.id][0]:
             warning = "Not saved: this was graded anew while you had it open. Read it again."
-            return replace(card, warning=warning + more)
+            return replace(card, warning=warning + more, is_clash=not answer.given.waits)
         warning = f"Not saved: its mark was changed while you had it open.{more}"
-        return replace(card, warning=warning, is_clash=not answer.given.waits)
+        return replace(card, warning=warning, is_clash=not answer.is_untouched)
 
     def undo(self, form: Form) -> Card:
         waiting = self._waiting()
@@ -112,8 +112,9 @@ class Desk:
         same = [answer for answer in answers if answer.version == seen[answer.id]]
         card = self._card(db, marked, same or answers[:1], waiting)
         warning = "Not saved: the rubric was changed while you had this open. Check your choices."
-        draft = Given(None, True, choice_in(form, card.stored.rubric)) if same else None
-        return replace(card, draft=draft, warning=warning)
+        draft = Given(None, True, choice_in(form, card.stored.rubric))
+        is_clash = not (same or answers[0].is_untouched)
+        return replace(card, draft=draft, warning=warning, is_clash=is_clash)
 
     def _waiting(self) -> dict[MarkedCell, set[str]]:
         """Reading new papers takes time, so it is done before any write has begun."""
@@ -151,9 +152,10 @@ class Desk:
         cell, _, key = after.rpartition(" ")
         if self.queue == HELD:
             # A student's holds often have one cause, so they come one after another.
-            holds = sorted((each, test.key) for test, ids in free.items() for each in ids)
-            key, cell = next((hold for hold in holds if hold > (key, cell)), holds[0])
-            return self.assignment.cell(cell), [key]
+            tests, places = list(free), {test.key: place for place, test in enumerate(free)}
+            holds = sorted((each, places[test.key]) for test in tests for each in free[test])
+            key, place = next((h for h in holds if h > (key, places.get(cell, 0))), holds[0])
+            return tests[place], [key]
         ((marked, ids),) = free.items()
         pile = self.assignment.piles[marked.master.name].of[marked.key]
         return marked, pile.next_with_twins(ids, key) or [min(ids)]

@@ -20,7 +20,7 @@ from grader.marking.forms import choice_in, comment_in, seen_in
 from grader.marking.handler import Handler
 from grader.marking.papers import excerpt_of, read_paper
 from grader.model.errors import CourseError
-from grader.model.marking import INSTRUCTOR, Answer, MarkedCell
+from grader.model.marking import Answer, MarkedCell
 
 MAX_REUSABLE = 50
 
@@ -56,7 +56,7 @@ class _AtDesk(Handler):
 
     def _notebook_files(self, answer: Answer) -> list[str]:
         folder = self.office.course.folder("submitted", self.office.assignment.name, answer.student)
-        names = sorted(read_submission(folder).work) if self.current_user == INSTRUCTOR else []
+        names = sorted(read_submission(folder).work)
         return [name for name in names if PurePosixPath(name).suffix.lower() == ".ipynb"]
 
 
@@ -142,6 +142,8 @@ class OtherFile(_AtDesk):
     @web.authenticated
     async def post(self) -> None:
         answer, desk = await self.first_answer(), self.desk()
+        if self.form["file"] not in self._notebook_files(answer):
+            raise CourseError("The student has no such notebook. Reload the page.")
         command = ["accept", f"--file={self.form['file']}", "--", desk.assignment.name]
         process = await asyncio.create_subprocess_exec(
             *[sys.executable, "-P", "-m", "grader", *command, answer.student],

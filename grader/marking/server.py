@@ -56,6 +56,7 @@ def application(office: Office) -> web.Application:
     name = f"mlcourse-{version_of(str(office.course.root))}"
     # With no path, a cookie goes only to the page's own folder, and to no other part of a hub.
     cookies = {"path": "", "httponly": True, "samesite": "Lax"}
+    cookies |= {"secure": True} if office.address.startswith("https:") else {}
     return web.Application(
         [
             (r".*/static/(maths\.woff2)", _Fresh, fonts),
@@ -67,7 +68,7 @@ def application(office: Office) -> web.Application:
         link_cookie=name,
         xsrf_cookies=True,
         xsrf_cookie_name=f"{name}-xsrf",
-        xsrf_cookie_kwargs=cookies | ({"secure": True} if "https:" in office.address else {}),
+        xsrf_cookie_kwargs=cookies,
         # Tornado's own log would print each link's key.
         log_function=lambda handler: None,
     )
@@ -91,5 +92,9 @@ def listening(ip: str, port: int) -> list[socket.socket]:
 async def serve(office: Office, sockets: list[socket.socket], ready: Callable[[], None]) -> None:
     server = httpserver.HTTPServer(application(office), max_body_size=MAX_REQUEST_BYTES)
     server.add_sockets(sockets)
-    ready()
-    await asyncio.Event().wait()
+    try:
+        ready()
+        await asyncio.Event().wait()
+    finally:
+        server.stop()
+        await server.close_all_connections()

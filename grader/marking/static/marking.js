@@ -41,7 +41,10 @@ async function press(button) {
     if (form !== currentForm()) return;
     byId("trouble").textContent = "";
     show(html);
-    if (step) scrollTo(0, step === "rubric" ? 0 : byId("answer").offsetTop);
+    if (!step) return;
+    // The arrow keys then scroll a long answer.
+    byId("answer")?.focus({ preventScroll: true });
+    scrollTo(0, byId("answer")?.offsetTop ?? 0);
   } catch (error) {
     byId("trouble").textContent = error.message;
     byId("done")?.replaceChildren();
@@ -57,14 +60,14 @@ function toggleComment(text) {
 }
 
 addEventListener("click", (event) => {
-  const control = event.target.closest("button, input");
+  const control = event.target.closest("button, input, summary");
   if (!control) return;
   if (isWaiting) return event.preventDefault();
   if (control.dataset.insert) toggleComment(control.dataset.insert);
   if (control.dataset.step || control.dataset.post) press(control);
   if (control.readOnly) control.select();
   // After a real click, Enter should save, and not press this button again.
-  if (event.detail && control.matches("button")) control.blur();
+  if (event.detail && control.matches("button, summary")) control.blur();
 });
 
 addEventListener("input", async ({ target }) => {
