@@ -4,6 +4,7 @@ from helpers.datasets.advertising import load_advertising
 from helpers.datasets.real import (
     load_boston,
     load_breast_cancer,
+    load_departures,
     load_digits,
     load_flights,
     load_penguins,
@@ -19,6 +20,7 @@ __all__ = [
     "load_advertising",
     "load_boston",
     "load_breast_cancer",
+    "load_departures",
     "load_digits",
     "load_flights",
     "load_penguins",

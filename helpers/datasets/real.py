@@ -25,6 +25,15 @@ def load_flights() -> pd.DataFrame:
     return pd.read_csv(DATA / "flights.csv")
 
 
+def load_departures() -> pd.DataFrame:
+    """A random 12,000 of 2013's completed flights from New York, with plane and weather.
+
+    Blanks and impossible values are the source's own. `late` is 1 for an arrival 15 minutes or
+    more behind the timetable. The project's notebook describes every column.
+    """
+    return pd.read_csv(DATA / "departures.csv.gz")
+
+
 def load_penguins() -> pd.DataFrame:
     """342 penguins of three `species` from the Palmer Archipelago (Gorman and others, 2014).
 

@@ -6,6 +6,7 @@ from sklearn import datasets as sklearn_data
 from sklearn.svm import SVC
 
 from helpers import datasets
+from helpers.datasets.real import DATA
 
 SHAPES = ["blobs", "circles", "moons", "xor"]
 SIMULATORS = {
@@ -35,6 +36,18 @@ def test_a_table_is_complete_and_fresh_on_every_load(name, rows, tmp_path, monke
     assert not table.columns.str.startswith("Unnamed").any()
     table.iloc[0, -1] = None
     assert not load().isna().any().any()
+
+
+def test_the_departures_keep_their_mess_and_stay_small():
+    table = datasets.load_departures()
+    assert table.shape == (12_000, 21)
+    assert (DATA / "departures.csv.gz").stat().st_size < 400_000
+    assert table[["built", "wind_gust", "pressure"]].isna().any().all()
+    assert table[["airline", "weekday", "sched_dep_time", "late"]].notna().all().all()
+    assert table["seats"].min() == 2
+    # The other sample of the same flights has the arrival delay itself.
+    share = (datasets.load_flights()["arr_delay"] >= 15).mean()
+    assert table["late"].mean() == pytest.approx(share, abs=0.02)
 
 
 def test_boston_gives_the_published_fit():
