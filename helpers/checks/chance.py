@@ -17,6 +17,8 @@ def numbers_in(value: Any) -> Array:
     """Every number in a plain value, in order."""
     if isinstance(value, dict):
         value = [value[key] for key in sorted(value, key=str)]
+    if hasattr(value, "select_dtypes"):
+        value = value.select_dtypes(["number", "bool"], exclude="timedelta").astype(float)
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
     if isinstance(value, np.ndarray):

@@ -13,10 +13,13 @@ import numpy as np
 from helpers.checks.call import Function, Line
 from helpers.checks.chance import TELLING, is_intricate, is_unwieldy, numbers_in, weight
 from helpers.checks.compare import MISSES, WRONG_VALUE
+from helpers.checks.easier import easier_input
+from helpers.checks.errors import meaning_of
 from helpers.checks.expected import Score
 from helpers.checks.known import recognised
 from helpers.checks.misreadings import Model
 from helpers.checks.patterns import Finding, findings
+from helpers.checks.rows import APART, row_by_row
 from helpers.checks.verdict import Case, Symptoms, Trial
 
 # More wrong results than this add cost, and little evidence.
@@ -68,7 +71,7 @@ def _located(line: Line, did: str, hidden: bool) -> str:
 
 def _hint_fits(failed: Trial, earlier: Sequence[Trial]) -> bool:
     """A test's fixed hint is about its own case, and not about an answer that is wrong anyway."""
-    if any(trial.is_wrong for trial in earlier):
+    if any(trial.is_wrong for trial in earlier) or failed.verdict.reason.startswith(APART):
         return False
     general = failed.verdict.problem.general
     if isinstance(failed.case.expected, Score):
@@ -86,8 +89,11 @@ def _pattern(failed: Trial, others: Sequence[Trial], model: Model | None) -> str
         or _said(found, "cause", failed)
         or (is_exact and model and model.misreading(failed, others, names))
         or _unused_argument(failed, names, model)
+        or meaning_of(failed.verdict.reason)
     )
     clue = _said(found, "clue", failed) or _one_way([failed, *others])
+    if not cause and is_exact and model and (easier := easier_input(failed, others, names, model)):
+        clue = f"{_said(found, 'clue', failed)} {easier}".strip()
     rest = [cause] if cause else [_said(found, "place", failed), clue]
     return " ".join(filter(None, [_said(found, "parts", failed), *rest]))
 
@@ -96,9 +102,13 @@ def _said(found: Sequence[Finding], kind: str, trial: Trial) -> str:
     return next((f.text(trial.case.hidden) for f in found if f.kind == kind), "")
 
 
+def _is_called_as_it_is(case: Case) -> bool:
+    return case.through in (None, row_by_row)
+
+
 def _argument_names(trial: Trial, model: Model | None) -> list[str]:
     names = [f"argument {number + 1}" for number in range(len(trial.case.args))]
-    if not trial.case.through:
+    if _is_called_as_it_is(trial.case):
         with suppress(TypeError, ValueError):
             found = inspect.signature(model.function if model else trial.function).parameters
             plain = [f"`{n}`" for n, p in found.items() if p.kind == p.POSITIONAL_OR_KEYWORD]
@@ -160,7 +170,7 @@ def _one_way(trials: Sequence[Trial]) -> str:
 
 def _unused_argument(failed: Trial, names: Sequence[str], model: Model | None) -> str:
     """An argument that the model needs, and that this answer's code never mentions."""
-    if model is None or failed.verdict.reason or failed.case.through:
+    if model is None or failed.verdict.reason or not _is_called_as_it_is(failed.case):
         return ""
     theirs = Case((), None, through=_unused).verdict_on(failed.function)
     needed = [i for i in range(len(names)) if i not in _unused(model.function)()]
@@ -202,7 +212,7 @@ def _with_floats(args: Sequence[Any], names: Sequence[str]) -> Iterator[tuple[st
 def _first_bad_number(failed: Trial) -> str:
     """Run it again with NumPy set to raise, to find where NaN or infinity comes from."""
     function, case, verdict = failed
-    if case.through or np.isfinite(numbers_in(verdict.value)).all():
+    if not _is_called_as_it_is(case) or np.isfinite(numbers_in(verdict.value)).all():
         return ""
     if np.isinf(numbers_in(case.expected)).any():
         return ""

@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, permutations
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -74,7 +74,7 @@ class Model:
     def misreading(self, failed: Trial, others: Sequence[Trial], names: Sequence[str]) -> str:
         """The first slip with which the model does all that this answer did, or ""."""
         trials = [failed, *(trial for trial in others if not trial.verdict.reason)]
-        if failed.verdict.reason or not self._is_about(failed.case):
+        if failed.verdict.reason or not self.is_about(failed.case):
             return ""
         is_telling, total = _is_telling(trials), _total(failed.verdict.value)
         is_picked = not any(
@@ -91,6 +91,11 @@ class Model:
                 return slip.words
         return ""
 
+    def value_on(self, case: Case) -> Any:
+        """What the model answer gives, or None if it raises, gives NaN or does not end."""
+        result = self._result(case, _Slip("none", "", self.function, list))
+        return result and result.value
+
     @cached_property
     def _in_the_code(self) -> list[_Slip]:
         return [_Slip(str(n), words, f, list) for n, (words, f) in enumerate(self._slipped)]
@@ -99,11 +104,11 @@ class Model:
         misread = [_Slip(k, w, self.function, change) for k, w, change in _misreadings(args, names)]
         return sorted([*self._in_the_code, *misread], key=_vagueness)
 
-    def _is_about(self, case: Case) -> bool:
+    def is_about(self, case: Case) -> bool:
+        """Whether the case is small, and expects just what the model answer gives."""
         if sum(getattr(arg, "size", 1) for arg in case.args) > MAX_ENTRIES:
             return False
-        result = self._result(case, _Slip("none", "", self.function, list))
-        return bool(result and not difference(result.value, case.expected, case.rtol, case.atol))
+        return not difference(self.value_on(case), case.expected, case.rtol, case.atol)
 
     def _accounts_for(self, trial: Trial, slip: _Slip) -> bool:
         if (result := self._result(trial.case, slip)) is None:
@@ -123,14 +128,16 @@ class Model:
 def _vagueness(slip: _Slip) -> tuple[bool, ...]:
     """Of several slips with the same results, the one that says most is told."""
     words = slip.words
-    return words != EDGE, LEFT_OUT not in words, IN_A_SUM in words, UNNAMED in words
+    # These two often stand in for a plainer slip: x / x.sum() without its sum is a factor of 1.
+    is_roundabout = "mixed up" in words or "a sum were" in words
+    return words != EDGE, LEFT_OUT not in words, IN_A_SUM in words, is_roundabout, UNNAMED in words
 
 
 def _result_of(slip: _Slip, case: Case) -> _Result | None:
     try:
         with np.errstate(all="ignore"):
             args = slip.change(case.args)
-        value = plain_result(partial(_briefly, slip.function, case.through), args, case.keywords)
+        value = plain_result(partial(briefly, slip.function, case.through), args, case.keywords)
     except (Unusable, ArithmeticError, LookupError, TypeError, ValueError):
         return None
     return None if np.isnan(numbers_in(value)).any() else _Result(value, _total(value))
@@ -159,10 +166,10 @@ def _is_telling(trials: Sequence[Trial]) -> bool:
 
 def _misreadings(args: Sequence[Any], names: Sequence[str]) -> Iterator[tuple[str, str, Change]]:
     """A key, the words for the student, and the change to the arguments."""
-    numeric = {i: name for i, name in enumerate(names) if _is_numeric(args[i])}
+    numeric = {i: name for i, name in enumerate(names) if is_numeric(args[i])}
     for i in numeric:
         for step in (1e-9, -1e-9):
-            yield f"{i} {step}", EDGE, partial(_with_one, i, partial(np.add, step))
+            yield f"{i} {step}", EDGE, partial(with_one, i, partial(np.add, step))
     for words, change in _changes_of(args, numeric):
         yield words, f"It gives what would be right if {words}", change
 
@@ -173,28 +180,35 @@ def _changes_of(args: Sequence[Any], names: Mapping[int, str]) -> Iterator[tuple
     for words, change in (ANY_NUMBERS | ARRAYS).items():
         for i in order:
             if words in ANY_NUMBERS or np.ndim(args[i]):
-                yield f"{names[i]} {words}", partial(_with_one, i, change)
-    for i, j in combinations(names, 2):
+                yield f"{names[i]} {words}", partial(with_one, i, change)
+    for i, j in combinations(order, 2):
         if np.shape(args[i]) == np.shape(args[j]):
             yield f"{names[i]} and {names[j]} changed places.", partial(_swapped, i, j)
+    for i, j in permutations(order, 2):
+        if np.shape(args[i]) == np.shape(args[j]):
+            yield f"{names[j]} were used in place of {names[i]}.", partial(_replaced, i, j)
     for i in (i for i in order if np.ndim(args[i])):
         for index, end in ((0, "first"), (-1, "last")):
             noun = "entry" if np.ndim(args[i]) == 1 else "row"
             yield f"the {end} {noun} of {names[i]} were left out.", partial(_shortened, i, index)
 
 
-def _is_numeric(arg: Any) -> bool:
+def is_numeric(arg: Any) -> bool:
     if isinstance(arg, np.ndarray | np.generic):
         return arg.dtype.kind in "iuf"
     return isinstance(arg, int | float) and not isinstance(arg, bool)
 
 
-def _with_one(i: int, change: Change, args: Sequence[Any]) -> list[Any]:
+def with_one(i: int, change: Change, args: Sequence[Any]) -> list[Any]:
     return [*args[:i], change(args[i]), *args[i + 1 :]]
 
 
 def _swapped(i: int, j: int, args: Sequence[Any]) -> list[Any]:
     return [args[{i: j, j: i}.get(k, k)] for k in range(len(args))]
+
+
+def _replaced(i: int, j: int, args: Sequence[Any]) -> list[Any]:
+    return with_one(i, lambda _: args[j], args)
 
 
 def _shortened(i: int, index: int, args: Sequence[Any]) -> list[Any]:
@@ -203,7 +217,7 @@ def _shortened(i: int, index: int, args: Sequence[Any]) -> list[Any]:
     return [np.delete(a, index, 0) if getattr(a, "shape", ())[:1] == length else a for a in args]
 
 
-def _briefly(function: Function, through: Through | None, /, *args: Any, **keywords: Any) -> Any:
+def briefly(function: Function, through: Through | None, /, *args: Any, **keywords: Any) -> Any:
     """Call it, but for no more than MAX_LINES lines. A count, unlike a clock, never varies."""
     lines, before = iter(range(MAX_LINES)), sys.gettrace()
 

@@ -218,7 +218,13 @@ def _mixed_up(have: Array, want: Array, arguments: Arguments) -> Iterator[Findin
         ways["It is in reverse order."] = have[::-1], want
         ways["Its entries come one place too late."] = have[1:], want[:-1]
         ways["Its entries come one place too early."] = have[:-1], want[1:]
-    if want.size > 2 and len(sample(have)) > 2:
+    for axis, noun in enumerate(("rows", "columns")) if want.ndim == 2 else ():
+        lines = [a if noun == "rows" else a.T for a in (have, want)]
+        if want.shape[axis] > 1 and want.shape[1 - axis] > 1:
+            mine, right = (a[np.lexsort(a.round(6).T)] for a in lines)
+            ways[f"It has the right {noun} in another order."] = mine, right
+    # A few labels that each come many times are often as many as the right ones by chance.
+    if want.size > 2 and len(np.unique(have)) > max(2, want.size / 3):
         ways["It has the right numbers in another order."] = (
             np.sort(have, None),
             np.sort(want, None),
@@ -237,6 +243,9 @@ def _in_entries(have: Array, want: Array, wrong: Any, arguments: Arguments) -> I
     yield from _related(have, want, subject, arguments)
     got, right = have[wrong], want[wrong]
     if not wrong.all():
+        # Among 0s and 1s, any wrong entry is 1 minus the right one.
+        if np.isin([got, right], (0, 1)).all():
+            return
         yield from _related(got, right, subject := "Each wrong entry", arguments)
     # One number is always some multiple of another, so the first proves nothing.
     rest = frozenset(sorted(sample(got))[1:])
@@ -268,7 +277,11 @@ def _adds_to_1(values: Array) -> bool:
 
 def _in_lines(have: Array, want: Array) -> Iterator[Finding]:
     if (have == have[0]).all() and (want != want[0]).any():
-        yield Finding("clue", "All its rows are the same. Are they one array, changed later?", None)
+        guess = " Are they one array, changed later?" * (not agree(have[0], want[0]))
+        yield Finding("clue", f"All its rows are the same.{guess}", None)
+    elif len(have) > 2 and (have[1:] == have[-1]).all() and agree(have[-1], want[-1]):
+        claim = "Every row after the first is the last row. Are they one array, changed in place?"
+        yield Finding("cause", claim, sample(have[-1]))
     for axis, noun in enumerate(("column", "row")):
         for gaps, words in ((have - want, "an amount"), (have / want, "a factor")):
             # 0/0 says nothing of the factor.
@@ -332,12 +345,27 @@ def _what_would_meet(target: Score, have: Array) -> Iterator[str]:
     }
     if np.isin(target.like, (0, 1)).all() and ((have < 0) | (have > 1)).any():
         repairs["It holds scores, not probabilities."] = 1 / (1 + np.exp(-have))
+        repairs["It holds percentages, not probabilities."] = have / 100
+    elif np.isin(target.like, (-1, 1)).all():
+        repairs["It holds 0 where −1 is due."] = np.where(have == 0, -1, have)
+        repairs["It holds scores, not labels: their signs meet the target."] = np.sign(have)
     elif abs(bias := errors.mean()) > errors.std() / 2:
         way = "high" if bias > 0 else "low"
         words = f"It is too {way} on average: moved by one amount, it meets the target."
         repairs[words] = have - bias
+    repairs["It is on a log scale: `exp` of each entry meets the target."] = np.exp(have)
+    if np.isin([have, target.like], (0, 1)).all() and _prefers_doubt(target, have):
+        yield "It holds only 0s and 1s, where probabilities are due."
     for words, repaired in repairs.items():
         # The author's measure was written for answers of the right kind only.
         with suppress(ValueError, TypeError, IndexError):
             if target.is_met_by(repaired):
                 yield words
+
+
+def _prefers_doubt(target: Score, labels: Array) -> bool:
+    """Whether less certain labels score better, as they do by log loss and not by accuracy."""
+    with suppress(ValueError, TypeError, IndexError):
+        gain = target.of(0.1 + 0.8 * labels) - target.of(labels)
+        return bool(gain > 0 if np.isfinite(target.at_least) else gain < 0)
+    return False

@@ -25,6 +25,9 @@ def encode(value: Any, depth: int = 0) -> Any:
         raise NotPlain(f"containers nested more than {MAX_DEPTH} deep")
 
     def each(items: Any) -> list[Any]:
+        # A long column of words or labels is common, and each entry is its own encoding.
+        if depth < MAX_DEPTH and set(map(type, items)) <= {str, int, float}:
+            return list(items)
         return [encode(item, depth + 1) for item in items]
 
     if isinstance(value, np.generic) and value.dtype.kind in "biufU":

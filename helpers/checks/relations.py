@@ -87,6 +87,10 @@ def _factors(arguments: Arguments) -> Iterator[tuple[float, str]]:
     yield from ((size, f"{size} times too {{way}}.") for size in (3, 4, 10, 60, 100, 1000))
     yield from ((size, f"{by} {name}.{advice}") for name, (size, advice) in CONSTANTS.items())
     yield from ((abs(size), f"{by} {meaning}.") for size, meaning in _amounts(arguments))
+    # To multiply where one should divide, or the other way round, is off by the square.
+    swap = "Is a product in a denominator missing its brackets, or are × and ÷ mixed up?"
+    for size, meaning in _amounts(arguments):
+        yield size * size, f"{by} the square of {meaning}. {swap}"
 
 
 def _offset_relations(offset: float, arguments: Arguments) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What a wrong answer is told: a known mistake, a general pattern, or nothing."""
 
+import math
 import re
 from datetime import date, datetime, timedelta
 
@@ -245,3 +246,59 @@ def test_a_plot_is_read_however_it_is_drawn():
         check(draw, [1, 2], through=plotted(*facts), gives=facts, case="two points")
     check(plt.bar, [0, 1], [4, 6], through=plotted("bars"), gives={"bars": [4, 6]}, case="bars")
     assert plt.get_fignums() == before
+
+
+@pytest.mark.parametrize(
+    ("slip", "says"),
+    [
+        (lambda x: x[0].item() ^ 2, "`**`"),
+        (lambda x: max(x, 0), "`np.maximum`"),
+        (lambda x: x > 1 & x < 2, "in brackets"),
+        (lambda x: x * GRID, "do not line up"),
+        (lambda x: x @ GRID, "matrix product"),
+        (lambda x: math.exp(x), "`np.exp`"),
+        (lambda x: x[len(x) / 2], "must be an integer"),
+        (lambda x: x[len(x)], "past the end"),
+        (lambda x: x[np.array([True])], "A mask"),
+        (lambda x: x[0](x), "`*` missing"),
+    ],
+)
+def test_a_common_error_is_explained_without_its_text(slip, says):
+    message = told(slip, X, gives=1, using=check_hidden)
+    assert says in message and "(5,)" not in message
+
+
+def test_an_easier_input_is_named_only_if_the_other_arguments_still_matter():
+    def step(w, rate, decay):
+        return w + rate * np.sin(w) / (1 + decay * w)
+
+    practice = Practice(step, [(X, 0.3, 0.7), (X[::-1], 0.6, 0.2)], "Good.")
+    decays_wrongly = practice(lambda w, rate, decay: w + rate * np.sin(w) * np.exp(-decay * w))
+    assert "right when `decay` is 0" in decays_wrongly.hint
+    # This is right when the rate is 0, but so is nearly anything.
+    assert practice(lambda w, rate, decay: w + rate * np.cos(w) / (1 + decay * w)).hint == ""
+
+
+def test_an_answer_may_run_for_ever_on_an_easier_input():
+    def stuck_at_zero(w, decay):
+        while decay == 0:
+            w = w + 0
+        return w * np.exp(-decay * w)
+
+    practice = Practice(lambda w, decay: np.sin(w) / (1 + decay * w), [(X, 0.7)], "Good.")
+    assert practice(stuck_at_zero).hint == ""
+
+
+def test_labels_and_indicators_earn_no_pattern_that_any_wrong_ones_would_fit():
+    folds = np.arange(12) % 3
+    assert "another order" not in told(lambda: np.sort(folds), gives=folds)
+    assert "1 minus" not in told(lambda: np.eye(3)[[0, 0, 1]], gives=np.eye(3))
+    assert "right columns in another order" in told(lambda: GRID[:, [1, 0, 2, 3]], gives=GRID)
+
+
+def test_hard_labels_are_named_only_where_probabilities_would_score_better():
+    y, guess = np.array([1, 0, 1, 0]), np.array([1, 0, 0, 0])
+    brier = Score("error", lambda p: np.mean((y - p) ** 2), like=y, at_most=0.1)
+    accuracy = Score("accuracy", lambda p: np.mean(y == p), like=y, at_least=0.9)
+    assert "probabilities are due" in told(lambda: guess, gives=brier)
+    assert "probabilities" not in told(lambda: guess, gives=accuracy)
