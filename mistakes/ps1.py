@@ -29,6 +29,28 @@ def backwards_round_the_clock(start, end):
     return abs(60 * (int(end[:2]) - int(start[:2])) + int(end[3:]) - int(start[3:]))
 
 
+@mistake("minutes_between")
+def hours_alone_wrap(start, end):
+    """You added a day only when the hour goes back. Compare the whole times, in minutes."""
+    (h0, m0), (h1, m1) = (map(int, clock.split(":")) for clock in (start, end))
+    return 60 * ((h1 - h0) % 24) + m1 - m0
+
+
+@mistake("minutes_between")
+def no_time_is_a_day(start, end):
+    """Equal times mean a trip of 0 minutes. Add a day only when `end` is strictly earlier."""
+    (h0, m0), (h1, m1) = (map(int, clock.split(":")) for clock in (start, end))
+    return (60 * (h1 - h0) + m1 - m0) % 1440 or 1440
+
+
+@mistake("minutes_between")
+def minutes_never_borrow(start, end):
+    """When the minutes go backwards, they borrow from the hours. Turn each time into minutes
+    since midnight before you subtract."""
+    (h0, m0), (h1, m1) = (map(int, clock.split(":")) for clock in (start, end))
+    return 60 * ((h1 - h0) % 24) + (m1 - m0) % 60
+
+
 @also_right("minutes_between")
 def with_datetime(start, end):
     return (datetime.strptime(end, "%H:%M") - datetime.strptime(start, "%H:%M")).seconds / 60
@@ -54,6 +76,28 @@ def absolute_after_averaging(trips):
     it of each residual, and average afterwards."""
     r = trips["actual"] - trips["promised"]
     return {route: (g.mean(), abs(g.mean())) for route, g in r.groupby(trips["route"])}
+
+
+@mistake("errors_by_route")
+def every_trip_for_each_route(trips):
+    """Each route got the figures of the whole table. Inside the loop, use only its own rows."""
+    r = trips["actual"] - trips["promised"]
+    return dict.fromkeys(trips["route"], (r.mean(), r.abs().mean()))
+
+
+@mistake("errors_by_route")
+def first_route_only(trips):
+    """Only the first route is there. Is your `return` inside the loop?"""
+    route, group = next(iter(trips.groupby("route")))
+    r = group["actual"] - group["promised"]
+    return {route: (r.mean(), r.abs().mean())}
+
+
+@mistake("errors_by_route")
+def divides_by_all_trips(trips):
+    """You divided by the number of trips in the whole table. Divide by the route's own."""
+    groups = (trips["actual"] - trips["promised"]).groupby(trips["route"])
+    return {route: (r.sum() / len(trips), r.abs().sum() / len(trips)) for route, r in groups}
 
 
 @also_right("errors_by_route")
@@ -96,6 +140,18 @@ def counts_cancelled_passengers(y, y_hat, passengers):
     return np.nansum(passengers * (y - y_hat.ravel()) ** 2) / np.sum(passengers)
 
 
+@mistake("weighted_mse")
+def passengers_inside_the_square(y, y_hat, passengers):
+    """You squared the passengers along with the residual. Square first, and then weight."""
+    return np.nansum((passengers * (y - y_hat.ravel())) ** 2) / passengers[~np.isnan(y)].sum()
+
+
+@mistake("weighted_mse")
+def cancelled_trips_take_no_time(y, y_hat, passengers):
+    """You turned each NaN into a trip of 0 minutes. Leave those trips out of both sums."""
+    return np.average((np.nan_to_num(y) - y_hat.ravel()) ** 2, weights=passengers)
+
+
 @also_right("weighted_mse")
 def one_row_per_passenger(y, y_hat, passengers):
     return np.nanmean(np.repeat((y - y_hat.reshape(-1)) ** 2, passengers))
@@ -122,6 +178,33 @@ def charges_the_grace_too(y, y_hat, price, grace):
     beyond the grace period cost anything."""
     r = y - y_hat
     return np.mean(np.maximum(-r, 0) + np.where(r > grace, price * r, 0))
+
+
+@mistake("lateness_loss")
+def grace_earns_a_refund(y, y_hat, price, grace):
+    """A trip that is late by less than `grace` got a negative cost. It should cost 0."""
+    r = y - y_hat
+    return np.mean(np.where(r < 0, -r, price * (r - grace)))
+
+
+@mistake("lateness_loss")
+def grace_on_both_sides(y, y_hat, price, grace):
+    """You forgave the first minutes of earliness too. Only lateness has a grace period."""
+    r = y - y_hat
+    return np.mean(np.maximum(-r - grace, 0) + price * np.maximum(r - grace, 0))
+
+
+@mistake("lateness_loss")
+def grace_costs_one(y, y_hat, price, grace):
+    """A trip that is late by no more than `grace` cost 1 a minute. It should be free."""
+    r = y - y_hat
+    return np.mean(np.where(r > grace, price * (r - grace), np.abs(r)))
+
+
+@mistake("lateness_loss")
+def early_is_free(y, y_hat, price, grace):
+    """Only the late trips are counted. Each minute early costs 1 as well."""
+    return np.mean(price * np.maximum(y - y_hat - grace, 0))
 
 
 @also_right("lateness_loss")
@@ -154,6 +237,25 @@ def first_of_a_tie(r, price):
     return min(r, key=lambda m: np.sum(np.maximum(m - r, 0) + price * np.maximum(r - m, 0)))
 
 
+@mistake("best_margin")
+def price_on_the_early_side(r, price):
+    """You charged `price` for being early. A trip is late when r − m is positive."""
+    return min(np.sort(r), key=lambda m: np.sum(np.where(r > m, r - m, price * (m - r))))
+
+
+@mistake("best_margin")
+def returns_the_cost(r, price):
+    """That is the lowest mean cost. Return the margin that gives it."""
+    return min(np.mean(np.where(r > m, price * (r - m), m - r)) for m in r)
+
+
+@mistake("best_margin")
+def never_negative(r, price):
+    """You tried no margin below 0. When most trips are early, the best one is negative."""
+    margins = np.sort(np.maximum(r, 0))
+    return min(margins, key=lambda m: np.sum(np.where(r > m, price * (r - m), m - r)))
+
+
 @also_right("best_margin")
 def by_counting_late_trips(r, price):
     return next(m for m in sorted(r) if price * np.sum(r > m) <= np.sum(r <= m))
@@ -174,6 +276,24 @@ def sum_for_mean(y, y_hat, miss_cost, alarm_cost):
 def costs_swapped(y, y_hat, miss_cost, alarm_cost):
     """The two costs are swapped. `miss_cost` is for y = 1 with ŷ = 0."""
     return np.mean(miss_cost * (y < y_hat) + alarm_cost * (y > y_hat))
+
+
+@mistake("warning_cost")
+def every_miss_is_charged(y, y_hat, miss_cost, alarm_cost):
+    """You charged `miss_cost` for every missed flight. One that had a warning costs nothing."""
+    return np.mean(miss_cost * y + alarm_cost * (y_hat > y))
+
+
+@mistake("warning_cost")
+def every_warning_is_charged(y, y_hat, miss_cost, alarm_cost):
+    """You charged `alarm_cost` for every warning. One that was right costs nothing."""
+    return np.mean(miss_cost * (y > y_hat) + alarm_cost * y_hat)
+
+
+@mistake("warning_cost")
+def mean_over_the_errors(y, y_hat, miss_cost, alarm_cost):
+    """You divided by the number of errors. Divide by the number of customers."""
+    return np.sum(miss_cost * (y > y_hat) + alarm_cost * (y_hat > y)) / max(1, np.sum(y != y_hat))
 
 
 @also_right("warning_cost")
@@ -197,6 +317,31 @@ def lost_minus_sign(P, outcomes, floor):
 def no_floor(P, outcomes, floor):
     """log 0 is minus infinity. Raise each p to the floor before you take the log."""
     return -np.log(P[np.arange(len(P)), outcomes])
+
+
+@mistake("surprises")
+def floor_added(P, outcomes, floor):
+    """You added `floor` to every probability. Change only those that are below it."""
+    return -np.log(P[np.arange(len(P)), outcomes] + floor)
+
+
+@mistake("surprises")
+def only_zero_is_raised(P, outcomes, floor):
+    """You replaced only a probability of exactly 0. Any that is below `floor` counts as `floor`."""
+    p = P[np.arange(len(P)), outcomes]
+    return -np.log(np.where(p == 0, floor, p))
+
+
+@mistake("surprises")
+def capped_below_one(P, outcomes, floor):
+    """You also held the probabilities below 1 − floor. Only the low side has a limit."""
+    return -np.log(np.clip(P[np.arange(len(P)), outcomes], floor, 1 - floor))
+
+
+@mistake("surprises")
+def whole_columns(P, outcomes, floor):
+    """`P[:, outcomes]` takes whole columns. Pair each row number with its own outcome."""
+    return -np.log(np.maximum(P[:, outcomes], floor))
 
 
 @also_right("surprises")

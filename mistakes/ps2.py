@@ -36,6 +36,14 @@ def bias_first(x, y, x0, y0):
     return y0 - w * x0, w
 
 
+@mistake("line_through")
+def bias_from_the_means(x, y, x0, y0):
+    """The slope is right, but this bias sends the line through the means. It must pass through
+    the certified point."""
+    w = (x - x0) @ (y - y0) / np.sum((x - x0) ** 2)
+    return w, y.mean() - w * x.mean()
+
+
 @also_right("line_through")
 def with_a_solver(x, y, x0, y0):
     (w,) = np.linalg.lstsq((x - x0).reshape(-1, 1), y - y0)[0]
@@ -62,6 +70,20 @@ def products_not_centred(n, mean_x, mean_y, mean_xy, sd_x):
     """`mean_xy` averages raw products, but the slope needs products of distances from the means.
     Multiply out the brackets to see what to subtract."""
     w = n * mean_xy / ((n - 1) * sd_x**2)
+    return w, mean_y - w * mean_x
+
+
+@mistake("line_from_card")
+def means_counted_once(n, mean_x, mean_y, mean_xy, sd_x):
+    """The product of the means comes up once for each reading, so it needs the factor n too."""
+    w = (n * mean_xy - mean_x * mean_y) / ((n - 1) * sd_x**2)
+    return w, mean_y - w * mean_x
+
+
+@mistake("line_from_card")
+def denominator_without_brackets(n, mean_x, mean_y, mean_xy, sd_x):
+    """You multiplied by the variance: `a / b * c` divides by b alone. Bracket the denominator."""
+    w = n * (mean_xy - mean_x * mean_y) / (n - 1) * sd_x**2
     return w, mean_y - w * mean_x
 
 
@@ -143,6 +165,14 @@ def integer_weights(loss, w, h):
         down[j] -= h
         slopes.append((loss(up) - loss(down)) / (2 * h))
     return np.array(slopes)
+
+
+@mistake("numerical_gradient")
+def nudges_pile_up(loss, w, h):
+    """Each weight stays nudged down while you measure the next. Put it back first."""
+    nudges = h * np.eye(len(w))
+    starts = w - np.cumsum(nudges, axis=0) + nudges
+    return [(loss(v + e) - loss(v - e)) / (2 * h) for v, e in zip(starts, nudges, strict=True)]
 
 
 @also_right("numerical_gradient")
@@ -244,6 +274,29 @@ def integer_path(loss, gradient, start, alpha, steps):
     return path
 
 
+@mistake("backtrack")
+def halves_only_once(loss, gradient, start, alpha, steps):
+    """You halve the rate at most once. Keep halving until the loss falls far enough."""
+    path = [start]
+    for _ in range(steps):
+        w, g = path[-1], gradient(path[-1])
+        is_too_far = loss(w - alpha * g) > loss(w) - alpha * (g @ g) / 2
+        path.append(w - (alpha / 2 if is_too_far else alpha) * g)
+    return np.array(path)
+
+
+@mistake("backtrack")
+def length_not_squared(loss, gradient, start, alpha, steps):
+    """Your test uses the gradient's length. The promised fall has its square."""
+    path = [start]
+    for _ in range(steps):
+        w, g, a = path[-1], gradient(path[-1]), alpha
+        while loss(w - a * g) > loss(w) - a * np.linalg.norm(g) / 2 and a > 1e-30:
+            a /= 2
+        path.append(w - a * g)
+    return np.array(path)
+
+
 @also_right("backtrack")
 def first_rate_that_passes(loss, gradient, start, alpha, steps):
     path = [list(start)]
@@ -296,6 +349,16 @@ def counts_from_one(x, y, order, alpha, decay):
 def row_number_for_time(x, y, order, alpha, decay):
     """Your rate depends on the row number. It should depend on how many updates came before."""
     return lms(x, y, order, alpha / (1 + decay * order))
+
+
+@mistake("decaying_sgd")
+def decay_compounds(x, y, order, alpha, decay):
+    """You overwrite `alpha`, so each rate is cut from the last one. Start from the first."""
+    w = b = 0.0
+    for t, i in enumerate(order):
+        alpha, r = alpha / (1 + decay * t), y[i] - (w * x[i] + b)
+        w, b = w + 2 * alpha * r * x[i], b + 2 * alpha * r
+    return w, b
 
 
 @also_right("decaying_sgd")

@@ -39,6 +39,31 @@ def districts_from_the_table(homes, numeric, districts):
     return with_bias(np.column_stack([homes[numeric], dummies]))
 
 
+@mistake("design_matrix")
+def last_district_dropped(homes, numeric, districts):
+    """You left out the last district. The baseline is the first."""
+    return with_bias(np.column_stack([homes[numeric], *flags(homes, districts[:-1])]))
+
+
+@mistake("design_matrix")
+def districts_in_alphabetical_order(homes, numeric, districts):
+    """Your districts are in alphabetical order. Follow the list as it is given."""
+    return with_bias(np.column_stack([homes[numeric], *flags(homes, sorted(districts)[1:])]))
+
+
+@mistake("design_matrix")
+def columns_in_the_tables_order(homes, numeric, districts):
+    """Your numeric columns come as the table has them. Follow the list `numeric`."""
+    return with_bias(np.column_stack([homes.select_dtypes("number"), *flags(homes, districts[1:])]))
+
+
+@mistake("design_matrix")
+def empty_districts_dropped(homes, numeric, districts):
+    """A district with no homes in this table lost its column. It keeps one, full of zeros."""
+    present = [flag for flag in flags(homes, districts[1:]) if flag.any()]
+    return with_bias(np.column_stack([homes[numeric], *present]))
+
+
 @also_right("design_matrix")
 def row_by_row(homes, numeric, districts):
     return [
@@ -91,6 +116,30 @@ def residuals_from_the_start(X, y, w, alpha, order, cap):
     return np.vstack([w, w + np.cumsum(steps, axis=0)])
 
 
+@mistake("lms_trace")
+def rows_in_their_own_order(X, y, w, alpha, order, cap):
+    """You visited rows 0, 1, 2 and so on. Visit the rows that `order` lists."""
+    return trace(X, y, w, range(len(order)), lambda r: 2 * alpha * np.clip(r, -cap, cap))
+
+
+@mistake("lms_trace")
+def cap_loses_the_sign(X, y, w, alpha, order, cap):
+    """A large negative residual became `+cap`. It should keep its sign."""
+    return trace(X, y, w, order, lambda r: 2 * alpha * (cap if abs(r) > cap else r))
+
+
+@mistake("lms_trace")
+def steps_away(X, y, w, alpha, order, cap):
+    """Each update goes the wrong way. The residual is y minus the prediction, and is added."""
+    return trace(X, y, w, order, lambda r: -2 * alpha * np.clip(r, -cap, cap))
+
+
+@mistake("lms_trace")
+def freak_sales_skipped(X, y, w, alpha, order, cap):
+    """A residual beyond the cap moved nothing. It should count as `cap` or `-cap`."""
+    return trace(X, y, w, order, lambda r: 2 * alpha * r * (abs(r) <= cap))
+
+
 @also_right("lms_trace")
 def with_lists(X, y, w, alpha, order, cap):
     rows = [list(w)]
@@ -141,6 +190,34 @@ def range_skipped(X_train, X_new):
     return (X_new - np.median(X_train, axis=0)) / np.where(iqr(X_train) > 0, iqr(X_train), 1)
 
 
+@mistake("robust_scale")
+def largest_for_the_range(X_train, X_new):
+    """Your first fallback is the column's largest value. It should be largest minus smallest."""
+    is_rare = (iqr(X_train) == 0) & (np.ptp(X_train, axis=0) > 0)
+    spread = np.where(is_rare, X_train.max(axis=0), safe_spread(X_train))
+    return (X_new - np.median(X_train, axis=0)) / spread
+
+
+@mistake("robust_scale")
+def centred_on_the_mean(X_train, X_new):
+    """You subtracted the mean, which a mansion drags upwards. The centre is the median."""
+    return (X_new - X_train.mean(axis=0)) / safe_spread(X_train)
+
+
+@mistake("robust_scale")
+def quartiles_as_shares(X_train, X_new):
+    """`np.percentile` counts from 0 to 100, so ask for 25 and 75, not 0.25 and 0.75."""
+    low, high = np.percentile(X_train, [0.25, 0.75], axis=0)
+    spread = np.where(high > low, high - low, safe_spread(X_train))
+    return (X_new - np.median(X_train, axis=0)) / spread
+
+
+@mistake("robust_scale")
+def scales_the_training_rows(X_train, X_new):
+    """You returned the training rows, scaled. Learn from them, and return `X_new` scaled."""
+    return (X_train - np.median(X_train, axis=0)) / safe_spread(X_train)
+
+
 @also_right("robust_scale")
 def with_describe(X_train, X_new):
     columns = {
@@ -169,6 +246,26 @@ def times_the_spread(v, centre, spread, y_centre, y_spread):
 def target_still_scaled(v, centre, spread, y_centre, y_spread):
     """These weights still predict the scaled price. Undo the scaling of y as well."""
     return np.r_[v[0] - (v[1:] / spread) @ centre, v[1:] / spread]
+
+
+@mistake("raw_weights")
+def centres_times_scaled_weights(v, centre, spread, y_centre, y_spread):
+    """The slopes are right. In the bias, each centre must be divided by its spread too."""
+    return np.r_[y_centre + y_spread * (v[0] - v[1:] @ centre), y_spread * v[1:] / spread]
+
+
+@mistake("raw_weights")
+def centres_term_not_in_dollars(v, centre, spread, y_centre, y_spread):
+    """The slopes are right. In the bias, the centres' term needs the factor `y_spread` too."""
+    slopes = v[1:] / spread
+    return np.r_[y_centre + y_spread * v[0] - slopes @ centre, y_spread * slopes]
+
+
+@mistake("raw_weights")
+def slopes_not_in_dollars(v, centre, spread, y_centre, y_spread):
+    """The bias is right, but the slopes still give the scaled price. They need `y_spread` too."""
+    slopes = v[1:] / spread
+    return np.r_[y_centre + y_spread * (v[0] - slopes @ centre), slopes]
 
 
 @also_right("raw_weights")
@@ -206,6 +303,12 @@ def counts_along_the_outputs(X, y, counts):
     return (X.T * counts) @ X, X.T @ (counts * y)
 
 
+@mistake("weighted_equations")
+def counts_on_one_side(X, y, counts):
+    """A is right, but c has no counts in it. Both sides come from the same weighted sum."""
+    return (X.T * counts) @ X, X.T @ y
+
+
 @also_right("weighted_equations")
 def with_a_diagonal_matrix(X, y, counts):
     M = np.diag(counts)
@@ -240,6 +343,18 @@ def inverse_times_entrywise(reports):
     return np.linalg.inv(A) * c
 
 
+@mistake("pooled_fit")
+def sizes_on_one_side(reports):
+    """You turned each G back into a total, but not each h. Both are means over n sales."""
+    return np.linalg.solve(sum(n * G for n, G, _ in reports), sum(h for _, _, h in reports))
+
+
+@mistake("pooled_fit")
+def divides_by_the_size(reports):
+    """You divided each report by its n. It is a mean already, so multiply to get the total."""
+    return np.linalg.solve(sum(G / n for n, G, _ in reports), sum(h / n for n, _, h in reports))
+
+
 @also_right("pooled_fit")
 def with_averages(reports):
     sizes, grams, moments = zip(*reports, strict=True)
@@ -265,6 +380,18 @@ def inverts_a_singular_matrix(X, y, w_old):
     """With too few sales, or sales that repeat each other, the matrix is singular and has no
     inverse. Use a least-squares solver that returns the minimum-norm solution."""
     return w_old + X.T @ np.linalg.inv(X @ X.T) @ (y - X @ w_old)
+
+
+@mistake("smallest_change")
+def change_fits_the_prices(X, y, w_old):
+    """Your change explains the whole of y. It should explain only what `w_old` leaves over."""
+    return w_old + least_squares(X, y)
+
+
+@mistake("smallest_change")
+def change_goes_backwards(X, y, w_old):
+    """Your change has the wrong sign. It must make up y minus the old predictions."""
+    return w_old - least_squares(X, y - X @ w_old)
 
 
 @also_right("smallest_change")
@@ -312,6 +439,13 @@ def bundled_value_as_a_feature(X_train, y_train, X_test):
     columns from the twelve features."""
     known = load_boston().groupby("crim")["medv"].mean()
     return fit_on(lambda X: np.c_[X, X["crim"].map(known)], X_train, y_train, X_test)
+
+
+@mistake("value_tracts")
+def blanks_filled_from_each_table(X_train, y_train, X_test):
+    """Look for a `mean`, `median` or `fit` that sees `X_test`."""
+    train, test = (X.fillna(X.mean()) for X in (X_train, X_test))
+    return fit_on(lambda X: np.c_[X, X[["rm", "lstat"]] ** 2], train, y_train, test)
 
 
 @also_right("value_tracts")

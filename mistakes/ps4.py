@@ -79,6 +79,17 @@ def ties_reversed(batches, k):
     return np.array([fold[batch] for batch in batches])
 
 
+@mistake("batch_folds")
+def ties_by_first_appearance(batches, k):
+    """Among batches of equal size, the one that appears first in the array went first. The lower
+    number should."""
+    fold, loaves = {}, np.zeros(k)
+    for batch, size in Counter(batches).most_common():
+        fold[batch] = loaves.argmin()
+        loaves[fold[batch]] += size
+    return np.array([fold[batch] for batch in batches])
+
+
 @also_right("batch_folds")
 def with_pandas(batches, k):
     rows = pd.Series(batches)
@@ -113,6 +124,13 @@ def penalty_without_n(X, y, lam):
     A = np.column_stack([np.ones(len(y)), X])
     H = A @ np.linalg.solve(A.T @ A + lam * np.diag([0] + [1] * X.shape[1]), A.T)
     return (y - H @ y) / (1 - H.diagonal())
+
+
+@mistake("loo_residuals")
+def refits_with_a_smaller_penalty(X, y, lam):
+    """Your refits have the penalty (n − 1)λ. The formula keeps nλ when a loaf is left out."""
+    others = [np.arange(len(y)) != i for i in range(len(y))]
+    return y - [regularised.ridge(X[kept], y[kept], lam).predict(X[~kept])[0] for kept in others]
 
 
 @also_right("loo_residuals")
@@ -199,6 +217,14 @@ def bias_left_centred(X, y, lams):
     return np.linalg.solve(Xc.T @ Xc + len(y) * np.diag(lams), Xc.T @ y), y.mean()
 
 
+@mistake("ridge_each")
+def penalties_shifted_on_to_the_bias(X, y, lams):
+    """Each penalty is on the wrong weight. The 0 belongs where your column of ones is."""
+    A = np.column_stack([np.ones(len(y)), X])
+    solution = np.linalg.solve(A.T @ A + len(y) * np.diag([*lams, 0]), A.T @ y)
+    return solution[1:], solution[0]
+
+
 @also_right("ridge_each")
 def with_extra_rows(X, y, lams):
     n, d = X.shape
@@ -239,6 +265,15 @@ def half_the_decay(w, b, X, y, alpha, lam1, lam2):
     return z - np.clip(z, -alpha * lam1, alpha * lam1), b + 2 * alpha * r.mean()
 
 
+@mistake("elastic_step")
+def sign_of_the_old_weight(w, b, X, y, alpha, lam1, lam2):
+    """A weight that the first stage carries across zero got its old sign back. The second stage
+    sees only the moved weight."""
+    r = y - X @ w - b
+    z = w + 2 * alpha * (X.T @ r / len(y) - lam2 * w)
+    return np.sign(w) * np.maximum(np.abs(z) - alpha * lam1, 0), b + 2 * alpha * r.mean()
+
+
 @also_right("elastic_step")
 def weight_by_weight(w, b, X, y, alpha, lam1, lam2):
     errors, moved = X @ w + b - y, []
@@ -268,6 +303,13 @@ def last_in_the_list(lams, errors):
     means = errors.mean(axis=1)
     margin = errors[means.argmin()].std(ddof=1) / np.sqrt(errors.shape[1])
     return lams[means <= means.min() + margin][-1]
+
+
+@mistake("one_se_choice")
+def each_penaltys_own_margin(lams, errors):
+    """You gave each penalty its own standard error. There is one limit, from the best penalty's."""
+    means, margins = errors.mean(axis=1), errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
+    return lams[means <= means.min() + margins].max()
 
 
 @also_right("one_se_choice")
@@ -304,6 +346,18 @@ def looks_up_the_nearest_loaf(X_train, y_train, X_test):
     similar. Fit a model."""
     gaps = (X_test[:, None] - X_train) / X_train.std(axis=0)
     return y_train[np.sum(gaps**2, axis=2).argmin(axis=1)]
+
+
+@mistake("predict_height")
+def each_table_scales_itself(X_train, y_train, X_test):
+    """Look for a `mean`, `std` or `fit` that sees `X_test`."""
+
+    def quadratic(X):
+        z = (X - X.mean(axis=0)) / X.std(axis=0)
+        i, j = np.triu_indices(z.shape[1])
+        return np.column_stack([z, z[:, i] * z[:, j]])
+
+    return regularised.ridge(quadratic(X_train), y_train, 0.1).predict(quadratic(X_test))
 
 
 @also_right("predict_height")
@@ -361,7 +415,8 @@ def batches_of_different_sizes(rng):
 @inputs("batch_folds_ties", draws=1)
 def many_batches_of_equal_size(rng):
     """A sort that is not stable may keep the order of a few ties, but not of so many."""
-    return batches_of(rng, np.repeat([1, 2, 3], 10)), int(rng.integers(3, 6))
+    batches, k = batches_of(rng, np.repeat([1, 2, 3], 10)), int(rng.integers(3, 6))
+    return case(batches, k, hint='`np.argsort` keeps ties in order only with `kind="stable"`.')
 
 
 def loaves(rng, n, d):

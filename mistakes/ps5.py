@@ -35,6 +35,18 @@ def rse_for_se(n, sxx, sxy, syy):
     return sxy / sxx, np.sqrt((syy - sxy**2 / sxx) / (n - 2))
 
 
+@mistake("slope_and_se")
+def slope_not_squared(n, sxx, sxy, syy):
+    """The slope is right, but not the explained sum. Squaring w(x − x̄) squares w too."""
+    return sxy / sxx, np.sqrt((syy - sxy) / (n - 2) / sxx)
+
+
+@mistake("slope_and_se")
+def sxx_outside_the_root(n, sxx, sxy, syy):
+    """You divided the RSE by Sxx. It is the variance that is divided by Sxx, so take its root."""
+    return sxy / sxx, np.sqrt((syy - sxy**2 / sxx) / (n - 2)) / sxx
+
+
 @also_right("slope_and_se")
 def through_the_correlation(n, sxx, sxy, syy):
     r, scale = sxy / (sxx * syy) ** 0.5, (syy / sxx) ** 0.5
@@ -174,6 +186,20 @@ def tail_by_subtraction(r2_small, r2_big, n, d_small, d_big):
     return f, 1 - stats.f.cdf(f, d_big - d_small, n - d_big - 1)
 
 
+@mistake("partial_f")
+def tail_for_every_feature(r2_small, r2_big, n, d_small, d_big):
+    """F is right. Its first number of degrees of freedom counts only the added features."""
+    f = (r2_big - r2_small) / (d_big - d_small) / ((1 - r2_big) / (n - d_big - 1))
+    return f, stats.f.sf(f, d_big, n - d_big - 1)
+
+
+@mistake("partial_f")
+def bias_not_counted(r2_small, r2_big, n, d_small, d_big):
+    """The residuals have one degree of freedom fewer: the bias uses one up too."""
+    f = (r2_big - r2_small) / (d_big - d_small) / ((1 - r2_big) / (n - d_big))
+    return f, stats.f.sf(f, d_big - d_small, n - d_big)
+
+
 @also_right("partial_f")
 def from_the_ratio_of_sums(r2_small, r2_big, n, d_small, d_big):
     kept, q, df = (1 - r2_big) / (1 - r2_small), d_big - d_small, n - d_big - 1
@@ -213,6 +239,14 @@ def a_fresh_line_for_each_town(report, budget, m):
     """The line's error is the same in every town, so it does not average out. What does
     multiplying a quantity by m do to its variance?"""
     return around_total(report, budget, m, lines=m, errors=m)
+
+
+@mistake("total_interval")
+def mean_taken_for_the_bias(report, budget, m):
+    """Only the centre is wrong. `y_mean` is the line's height at `x_mean`, not at 0."""
+    n, distance = report["n"], budget - report["x_mean"]
+    spread = report["rse"] * np.sqrt(m**2 * (1 / n + distance**2 / report["sxx"]) + m)
+    return stats.t.interval(0.95, n - 2, m * (report["y_mean"] + report["w"] * budget), spread)
 
 
 @also_right("total_interval")
@@ -259,6 +293,13 @@ def shuffles_both_columns(x, y, orders):
     return (count + 1) / (len(orders) + 1)
 
 
+@mistake("shuffle_p_value")
+def real_slope_keeps_its_sign(x, y, orders):
+    """When the real slope is negative, every shuffle counts. Take its absolute value too."""
+    dx = (x - x.mean()) / np.sum((x - x.mean()) ** 2)
+    return (np.sum(np.abs(y[orders] @ dx) >= y @ dx - 1e-9) + 1) / (len(orders) + 1)
+
+
 @also_right("shuffle_p_value")
 def refits_in_a_loop(x, y, orders):
     sizes = [abs(np.polyfit(x, sales, 1)[0]) for sales in [y, *(y[row] for row in orders)]]
@@ -286,6 +327,14 @@ def weights_taken_as_independent(towns, radio):
     model = smf.ols("tickets ~ posters * radio", data=towns).fit()
     mix = np.array([0, 1, 0, radio])
     return mix @ model.params, np.linalg.norm(mix * model.bse)
+
+
+@mistake("poster_slope")
+def shifted_the_wrong_way(towns, radio):
+    """That is the slope at minus the given budget. Subtract the budget, so that it becomes 0."""
+    shifted = towns.assign(radio=towns["radio"] + radio)
+    model = smf.ols("tickets ~ posters * radio", data=shifted).fit()
+    return model.params["posters"], model.bse["posters"]
 
 
 @also_right("poster_slope")

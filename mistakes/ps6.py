@@ -40,6 +40,13 @@ def sure_on_the_limit(X, w, b, low, high):
     return np.select([p >= high, p <= low], ["Chinstrap", "Adelie"], "check")
 
 
+@mistake("sort_birds")
+def species_swapped(X, w, b, low, high):
+    """The two species have changed places. A high probability means Chinstrap."""
+    p = sigmoid(X @ w + b)
+    return np.where(p > high, "Adelie", np.where(p < low, "Chinstrap", "check"))
+
+
 @also_right("sort_birds")
 def limits_as_log_odds(X, w, b, low, high):
     bottom, top = (math.log(p / (1 - p)) for p in (low, high))
@@ -71,6 +78,24 @@ def adds_the_odds_ratios(p, w, std, change):
     return odds / (1 + odds)
 
 
+@mistake("revised_chance")
+def log_of_the_probability(p, w, std, change):
+    """You started from log p. The score is the log of the odds, p/(1 − p)."""
+    return sigmoid(np.log(p) + w @ (change / std))
+
+
+@mistake("revised_chance")
+def probability_taken_for_the_score(p, w, std, change):
+    """You added the change to the probability itself. Turn p back into a score first."""
+    return sigmoid(p + w @ (change / std))
+
+
+@mistake("revised_chance")
+def added_to_the_odds(p, w, std, change):
+    """You added the change to the odds. It adds to their logarithm."""
+    return sigmoid(p / (1 - p) + w @ (change / std))
+
+
 @also_right("revised_chance")
 def one_odds_ratio_at_a_time(p, w, std, change):
     odds = p / (1 - p)
@@ -81,8 +106,8 @@ def one_odds_ratio_at_a_time(p, w, std, change):
 
 @mistake("weighted_log_loss")
 def log_of_zero(y, z, c):
-    """A large score rounds p to exactly 0 or 1, and log 0 is infinite. Work from the score,
-    without ever forming p."""
+    """A large score makes `exp` overflow, or rounds p to exactly 0 or 1, and then the logarithm
+    is infinite. Work from the score, in a form that does neither."""
     p = sigmoid(z)
     return np.average(-np.log(np.where(y == 1, p, 1 - p)), weights=np.where(y == 1, c, 1))
 
@@ -119,6 +144,18 @@ def weight_cut_to_a_whole_number(y, z, c):
     counts = np.ones_like(y)
     counts[y == 1] = c
     return np.average(np.logaddexp(0, (1 - 2 * y) * z), weights=counts)
+
+
+@mistake("weighted_log_loss")
+def weight_on_the_adelies(y, z, c):
+    """You counted the Adélies `c` times. It is the Chinstraps, with y = 1, that count for more."""
+    return np.average(np.logaddexp(0, np.where(y == 1, -z, z)), weights=np.where(y == 1, 1, c))
+
+
+@mistake("weighted_log_loss")
+def labels_taken_as_signs(y, z, c):
+    """With y = 0, the product y·z is 0 whatever the score. That formula needs labels of ±1."""
+    return np.average(np.logaddexp(0, -y * z), weights=np.where(y == 1, c, 1))
 
 
 @also_right("weighted_log_loss")
@@ -170,6 +207,28 @@ def half_the_penalty(X, y, w, b, c, lam):
     return X.T @ error + lam * w, error.sum()
 
 
+@mistake("weighted_gradient")
+def gradient_divided_by_birds(X, y, w, b, c, lam):
+    """You divided by the number of birds. The loss divides by the sum of their counts."""
+    errors = np.where(y == 1, c, 1) * (sigmoid(X @ w + b) - y) / len(y)
+    return X.T @ errors + 2 * lam * w, errors.sum()
+
+
+@mistake("weighted_gradient")
+def penalty_divided_too(X, y, w, b, c, lam):
+    """You divided the penalty's gradient by the counts too. It stands outside that fraction."""
+    counts = np.where(y == 1, c, 1)
+    errors = counts * (sigmoid(X @ w + b) - y)
+    return (X.T @ errors + 2 * lam * w) / counts.sum(), errors.sum() / counts.sum()
+
+
+@mistake("weighted_gradient")
+def bias_without_the_counts(X, y, w, b, c, lam):
+    """The derivative for w is right. The one for b needs the same counts."""
+    counts, errors = np.where(y == 1, c, 1), sigmoid(X @ w + b) - y
+    return X.T @ (counts * errors) / counts.sum() + 2 * lam * w, errors.mean()
+
+
 @also_right("weighted_gradient")
 def finite_differences(X, y, w, b, c, lam):
     def loss(v):
@@ -208,6 +267,27 @@ def mean_gradient_summed_hessian(X, k, m, w):
     """Your gradient is a mean and your Hessian is a sum. Divide both by n, or neither."""
     p = sigmoid(X @ w)
     return w - np.linalg.solve(X.T * (m * p * (1 - p)) @ X, X.T @ (m * p - k) / m.sum())
+
+
+@mistake("newton_step")
+def gradient_ignores_group_sizes(X, k, m, w):
+    """Your gradient has p − k. Each of a group's m birds brings its own p."""
+    p = sigmoid(X @ w)
+    return w - np.linalg.solve((X.T * (m * p * (1 - p))) @ X, X.T @ (p - k))
+
+
+@mistake("newton_step")
+def gradient_from_shares(X, k, m, w):
+    """Your gradient has p − k/m, which counts each group once. Its m birds each count."""
+    p = sigmoid(X @ w)
+    return w - np.linalg.solve((X.T * (m * p * (1 - p))) @ X, X.T @ (p - k / m))
+
+
+@mistake("newton_step")
+def step_alone(X, k, m, w):
+    """That is H⁻¹∇L. Subtract it from w, and return the new weights."""
+    p = sigmoid(X @ w)
+    return np.linalg.solve((X.T * (m * p * (1 - p))) @ X, X.T @ (m * p - k))
 
 
 @also_right("newton_step")
@@ -272,6 +352,12 @@ def always_flags_someone(y, p, miss_cost, alarm_cost):
     )
 
 
+@mistake("cheapest_threshold")
+def returns_the_cost(y, p, miss_cost, alarm_cost):
+    """That is the lowest cost. Return the threshold that gives it."""
+    return min(miss_cost * y @ (p < t) + alarm_cost * (1 - y) @ (p >= t) for t in [*p, np.inf])
+
+
 @also_right("cheapest_threshold")
 def running_total_of_savings(y, p, miss_cost, alarm_cost):
     savings = pd.Series(np.where(y == 1, miss_cost, -alarm_cost)).groupby(p).sum()
@@ -295,6 +381,18 @@ def ties_count_as_wins(chinstraps, adelies):
 def grades_backwards(chinstraps, adelies):
     """That is the chance that the Adélie is ranked higher. The grades run from low to high."""
     return adelies @ (np.cumsum(chinstraps) - chinstraps / 2) / (chinstraps.sum() * adelies.sum())
+
+
+@mistake("roc_area")
+def own_grade_counted_twice(chinstraps, adelies):
+    """A running total includes the grade itself, so your ties count one and a half times."""
+    return chinstraps @ (np.cumsum(adelies) + adelies / 2) / (chinstraps.sum() * adelies.sum())
+
+
+@mistake("roc_area")
+def divides_by_the_birds(chinstraps, adelies):
+    """You divided by the number of birds. Divide by the number of pairs, one of each species."""
+    return chinstraps @ (np.cumsum(adelies) - adelies / 2) / (chinstraps.sum() + adelies.sum())
 
 
 @also_right("roc_area")
@@ -333,6 +431,27 @@ def edge_in_the_lower_bin(y, p, edges):
 def certainty_in_its_own_bin(y, p, edges):
     """A p of exactly 1 has ended up in a bin of its own. It belongs to the last bin."""
     return pd.Series(y - p).groupby(np.digitize(p, edges)).sum().abs().sum() / len(y)
+
+
+@mistake("calibration_gap")
+def certainty_left_out(y, p, edges):
+    """A bird with p = 1 fell into no bin. The last bin includes its upper edge."""
+    bins = np.digitize(p, edges[1:-1])
+    return np.abs(np.bincount(bins, weights=(p - y) * (p < 1))).sum() / len(y)
+
+
+@mistake("calibration_gap")
+def middle_of_the_bin(y, p, edges):
+    """You compared each share with the middle of its bin. Use the mean of the bin's own `p`."""
+    bins, middles = np.digitize(p, edges[1:-1]), (edges[:-1] + edges[1:]) / 2
+    return np.abs(np.bincount(bins, weights=middles[bins] - y)).sum() / len(y)
+
+
+@mistake("calibration_gap")
+def even_bins(y, p, edges):
+    """Your bins all have the same width. Use `edges`, which may be uneven."""
+    bins = np.digitize(p, np.linspace(0, 1, len(edges))[1:-1])
+    return np.abs(np.bincount(bins, weights=p - y)).sum() / len(y)
 
 
 @also_right("calibration_gap")

@@ -47,6 +47,30 @@ def nobody_could_read_it(votes, K):
     return counts / counts.sum(axis=1, keepdims=True)
 
 
+@mistake("vote_shares")
+def unread_images_get_zeros(votes, K):
+    """An image that nobody could read got a row of zeros. Each class should get 1/K."""
+    counts = (votes[:, :, None] == np.arange(K)).sum(axis=1)
+    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+@mistake("vote_shares")
+def repeated_votes_count_once(votes, K):
+    """Several votes for one class counted as one. `a[indices] += 1` adds only once to an index
+    that is repeated."""
+    counts = (votes[:, :, None] == np.arange(K)).any(axis=1)
+    counts[~counts.any(axis=1)] = True
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
+@mistake("vote_shares")
+def class_zero_is_unreadable(votes, K):
+    """Votes for class 0 were thrown away. Only −1 means unreadable."""
+    counts = ((votes[:, :, None] == np.arange(K)) & (votes[:, :, None] > 0)).sum(axis=1)
+    counts[counts.sum(axis=1) == 0] = 1
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
 @also_right("vote_shares")
 def with_lists(votes, K):
     readable = [[v for v in row if v >= 0] or list(range(K)) for row in votes.tolist()]
@@ -111,6 +135,19 @@ def shifts_by_a_forbidden_score(Z, T, allowed):
     return np.where(allowed, S - np.log(np.exp(S[:, allowed]).sum(axis=1, keepdims=True)), -np.inf)
 
 
+@mistake("log_probabilities")
+def forbidden_scores_set_to_zero(Z, T, allowed):
+    """You set the forbidden scores to 0, but e⁰ = 1 still adds to the sum. Use `-np.inf`."""
+    return np.where(allowed, log_softmax(Z * allowed / T), -np.inf)
+
+
+@mistake("log_probabilities")
+def temperature_after_the_logarithm(Z, T, allowed):
+    """You divided the log-probabilities by T. Divide the scores, before the sum is taken."""
+    S = np.where(allowed, Z, -np.inf)
+    return (S - special.logsumexp(S, axis=1, keepdims=True)) / T
+
+
 @also_right("log_probabilities")
 def with_logaddexp(Z, T, allowed):
     result = np.full(Z.shape, -np.inf)
@@ -142,6 +179,27 @@ def label_term_only(Z, y, eps):
 def loss_by_way_of_probabilities(Z, y, eps):
     """A probability rounded to 0, and its log is infinite. Get log p directly from the scores."""
     return -np.sum(_targets(y, Z.shape[1], eps) * np.log(softmax(Z))) / len(y)
+
+
+@mistake("smoothed_loss")
+def rivals_get_eps_over_k(Z, y, eps):
+    """Your targets do not add up to 1. The share ε is split among the K − 1 other classes."""
+    K = Z.shape[1]
+    return -np.sum(np.where(np.eye(K)[y], 1 - eps, eps / K) * log_softmax(Z)) / len(y)
+
+
+@mistake("smoothed_loss")
+def label_gets_a_share_too(Z, y, eps):
+    """The label got ε/(K − 1) on top of its 1 − ε, so your targets add up to more than 1."""
+    K = Z.shape[1]
+    return -np.sum((np.eye(K)[y] * (1 - eps) + eps / (K - 1)) * log_softmax(Z)) / len(y)
+
+
+@mistake("smoothed_loss")
+def classes_counted_from_the_labels(Z, y, eps):
+    """You found K from `y`, which need not hold every class. Count the columns of `Z`."""
+    Q = np.where(np.eye(Z.shape[1])[y], 1 - eps, eps / max(1, len(set(y)) - 1))
+    return -np.sum(Q * log_softmax(Z)) / len(y)
 
 
 @also_right("smoothed_loss")
@@ -186,6 +244,20 @@ def penalised_biases(X, y, W, b, eps, lam):
     return X.T @ error / len(y) + 2 * lam * W, error.mean(axis=0) + 2 * lam * b
 
 
+@mistake("smoothed_gradient")
+def gradient_shares_among_all_classes(X, y, W, b, eps, lam):
+    """Your targets share ε among all K classes. Only the K − 1 others get a part."""
+    error = softmax(X @ W + b) - np.eye(len(b))[y] * (1 - eps) - eps / len(b)
+    return X.T @ error / len(y) + 2 * lam * W, error.mean(axis=0)
+
+
+@mistake("smoothed_gradient")
+def penalty_divided_by_n(X, y, W, b, eps, lam):
+    """You divided the penalty's gradient by n too. It stands outside the mean."""
+    error = softmax(X @ W + b) - np.where(np.eye(len(b))[y], 1 - eps, eps / (len(b) - 1))
+    return (X.T @ error + 2 * lam * W) / len(y), error.mean(axis=0)
+
+
 @also_right("smoothed_gradient")
 def one_example_at_a_time(X, y, W, b, eps, lam):
     dW, db = 2 * lam * W, np.zeros(len(b))
@@ -222,6 +294,27 @@ def only_inked_images_imagined(inked, seen, a):
     return special.logit(theta), np.log(seen / seen.sum()) + np.log(1 - theta).sum(axis=0)
 
 
+@mistake("bayes_weights")
+def every_class_imagined(inked, seen, a):
+    """Your denominator adds a for each class. A pixel has two outcomes, so it adds 2a."""
+    theta = (inked + a) / (seen + len(seen) * a)
+    return special.logit(theta), np.log(seen / seen.sum()) + np.log(1 - theta).sum(axis=0)
+
+
+@mistake("bayes_weights")
+def prior_smoothed_too(inked, seen, a):
+    """W is right, but the imaginary images got into the prior. It uses `seen` alone."""
+    theta, prior = (inked + a) / (seen + 2 * a), (seen + 2 * a) / np.sum(seen + 2 * a)
+    return special.logit(theta), np.log(prior) + np.log(1 - theta).sum(axis=0)
+
+
+@mistake("bayes_weights")
+def weights_are_log_theta(inked, seen, a):
+    """b is right. But (1 − x) log(1 − θ) has a term in x too, which belongs in W."""
+    theta = (inked + a) / (seen + 2 * a)
+    return np.log(theta), np.log(seen / seen.sum()) + np.log(1 - theta).sum(axis=0)
+
+
 @also_right("bayes_weights")
 def by_probing_the_score(inked, seen, a):
     theta = (inked + a) / (seen + 2 * a)
@@ -251,6 +344,18 @@ def ties_count_in_favour(Z, y, k):
     return np.mean(np.sum(Z[np.arange(len(y)), y][:, None] < Z, axis=1) < k)
 
 
+@mistake("top_k_accuracy")
+def true_class_is_its_own_rival(Z, y, k):
+    """One place too few counts. Is the true class being counted among its own rivals?"""
+    return np.mean(np.sum(Z[np.arange(len(y)), y][:, None] <= Z, axis=1) < k)
+
+
+@mistake("top_k_accuracy")
+def one_rival_too_many(Z, y, k):
+    """An example with exactly `k` rivals counted. It needs fewer than `k`."""
+    return np.mean(np.sum(Z[np.arange(len(y)), y][:, None] <= Z, axis=1) - 1 <= k)
+
+
 @also_right("top_k_accuracy")
 def with_pandas_ranks(Z, y, k):
     ranks = pd.DataFrame(Z).rank(axis=1, method="max", ascending=False)
@@ -274,6 +379,13 @@ def vans_overflow(Z, van_of):
     """exp overflowed, and argmax hid the damage by picking van 0. Shift each row first."""
     E = np.exp(Z)
     return _van_totals(E / E.sum(axis=1, keepdims=True), van_of).argmax(axis=1)
+
+
+@mistake("choose_vans")
+def one_shift_for_all_rows(Z, van_of):
+    """You shifted by the largest score of the whole table, so a low row rounds to all zeros.
+    Shift each row by its own."""
+    return (np.exp(Z - Z.max()) @ np.eye(van_of.max() + 1)[van_of]).argmax(axis=1)
 
 
 @also_right("choose_vans")

@@ -32,6 +32,14 @@ def ignores_the_labels(w, b, X, passed):
     return 2 * np.min(np.abs(X @ w + b)) / np.linalg.norm(w)
 
 
+@mistake("street_width")
+def gaps_added(w, b, X, passed):
+    """You added the gaps on the two sides. The street is centred on the boundary, so the nearer
+    tile sets both of its edges."""
+    distances = (2 * passed - 1) * (X @ w + b) / np.linalg.norm(w)
+    return (distances.min() > 0) * sum(distances[passed == side].min() for side in (0, 1))
+
+
 @also_right("street_width")
 def by_projection(w, b, X, passed):
     gaps = []
@@ -71,6 +79,20 @@ def centre_line_counts_as_right(scores, y, tol):
     return np.select([np.abs(m - 1) <= tol, m > 1, m >= 0], ["edge", "clear", "street"], "wrong")
 
 
+@mistake("sort_by_slack")
+def either_edge(scores, y, tol):
+    """A tile on the other class's edge was called "edge". Multiply by the label first."""
+    m = y * scores
+    return np.select([abs(abs(m) - 1) <= tol, m > 1, m > 0], ["edge", "clear", "street"], "wrong")
+
+
+@mistake("sort_by_slack")
+def tolerance_at_the_centre(scores, y, tol):
+    """A tile just on its own side was called "wrong". `tol` applies only at the edge."""
+    m = y * scores
+    return np.select([abs(m - 1) <= tol, m > 1, m > tol], ["edge", "clear", "street"], "wrong")
+
+
 @also_right("sort_by_slack")
 def tile_by_tile(scores, y, tol):
     def place(shortfall):
@@ -108,6 +130,13 @@ def penalised_bias(w, b, X, y, C):
     slack = np.maximum(0, 1 - y * (X @ w + b))
     cost = (w @ w + b**2) / 2 + C * slack @ slack
     return cost, w - 2 * C * (slack * y) @ X, b - 2 * C * slack @ y
+
+
+@mistake("squared_hinge")
+def bias_without_labels(w, b, X, y, C):
+    """Only the derivative for b is wrong. The chain rule brings each tile's label into it too."""
+    slack = np.maximum(0, 1 - y * (X @ w + b))
+    return w @ w / 2 + C * slack @ slack, w - 2 * C * (slack * y) @ X, -2 * C * slack.sum()
 
 
 @also_right("squared_hinge")
@@ -183,6 +212,22 @@ def offset_taken_as_one(X, c):
     return np.column_stack([np.ones(len(X)), np.sqrt(2) * X, products])
 
 
+@mistake("quadratic_map")
+def root_of_c_for_the_constant(X, c):
+    """The constant column is multiplied by itself, and must give c²."""
+    i, j = np.triu_indices(X.shape[1])
+    products = X[:, i] * X[:, j] * np.where(i == j, 1, np.sqrt(2))
+    return np.column_stack([np.full(len(X), np.sqrt(c)), np.sqrt(2 * c) * X, products])
+
+
+@mistake("quadratic_map")
+def c_outside_the_root(X, c):
+    """The factor on each input is multiplied by itself, and must give 2c."""
+    i, j = np.triu_indices(X.shape[1])
+    products = X[:, i] * X[:, j] * np.where(i == j, 1, np.sqrt(2))
+    return np.column_stack([np.full(len(X), c), np.sqrt(2) * c * X, products])
+
+
 @also_right("quadratic_map")
 def offset_as_an_input(X, c):
     rows = [[np.sqrt(c), *x] for x in X]
@@ -234,6 +279,12 @@ def bias_from_every_support_vector(K, y, u, C, K_new):
     return K_new @ (u * y) + np.mean((y - K @ (u * y))[u > 0])
 
 
+@mistake("dual_scores")
+def bias_from_idle_tiles(K, y, u, C, K_new):
+    """A tile with a push of 0 may be anywhere beyond its edge, so it cannot tell you b."""
+    return K_new @ (u * y) + np.mean((y - K @ (u * y))[u < C])
+
+
 @also_right("dual_scores")
 def from_one_edge_tile(K, y, u, C, K_new):
     def votes(row):
@@ -262,6 +313,14 @@ def lambda_on_every_entry(K, y, lam):
     """You added nλ to every entry of K. It belongs on the diagonal alone."""
     ones = np.ones((len(y), 1))
     solution = np.linalg.solve(np.block([[K + len(y) * lam, ones], [ones.T, 0]]), [*y, 0])
+    return solution[:-1], solution[-1]
+
+
+@mistake("kernel_ridge")
+def one_in_the_corner(K, y, lam):
+    """Your last equation has b in it. It says only that the entries of v add up to 0."""
+    system = np.pad(K + len(y) * lam * np.eye(len(y)), (0, 1), constant_values=1)
+    solution = np.linalg.solve(system, np.append(y, 0))
     return solution[:-1], solution[-1]
 
 
