@@ -109,8 +109,9 @@ def test_drawn_inputs_keep_each_known_mistakes_partial_credit(name):
 
 
 @pytest.mark.slow
-@every_set
+@pytest.mark.parametrize("name", [name for name in COURSE.assignments() if name != "project"])
 def test_every_mutant_that_changes_a_result_loses_a_point(name):
+    """The project has only an open task, of which no mutants are made."""
     found = tally(COURSE, name)
     assert found.survivors == []
     assert found.caught > 50

@@ -53,8 +53,8 @@ def test_has_the_parts_that_the_course_promises(name):
     master = master_of(name)
     variants, demos = COURSE.variants(master), catalogue()
     autograded = [exercise for exercise in master.exercises if exercise.tests]
-    assert len(autograded) >= 8
-    assert len(master.exercises) - len(autograded) in (2, 3)
+    counts = len(autograded), len(master.exercises) - len(autograded)
+    assert counts == (1, 5) if name == "project" else counts[0] >= 8 and counts[1] in (2, 3)
     for number, exercise in enumerate(master.exercises, start=1):
         heading = exercise.prompt.splitlines()[0]
         assert heading.startswith(f"## {number}. "), exercise.name
