@@ -1,4 +1,4 @@
-"""Lecture 12: the widest street between two species of penguin."""
+"""Lecture 12: the widest margin between two species of penguin."""
 
 from collections.abc import Callable
 from typing import Any
@@ -146,10 +146,10 @@ def three_lines() -> kit.Picture:
 
 
 def street_geometry() -> kit.Picture:
-    """The score's three level lines, the direction of w, and the width of the street."""
+    """The score's three level lines, the direction of w, and the margin's full width."""
     figure, (axes,) = kit.panels(height=3.5)
     figure.description = (
-        "Two classes on either side of an empty street. The score f is 0 along its middle, and −1 "
+        "Two classes on either side of an empty margin. The score f is 0 along its middle, and −1 "
         "and +1 on its edges. The vector w points straight across it, and its width is 2 divided "
         "by the length of w."
     )
@@ -178,7 +178,7 @@ def street_geometry() -> kit.Picture:
 
 
 def _draw_best(axes: Axes, X: Array, best: StreetFit) -> list[Line2D]:
-    """The widest street in green: its middle, its edges, and rings on the points that hold it."""
+    """The widest margin in green: its middle, its edges, and rings on the points that hold it."""
     artists = [add_rings(axes, GREEN, size=18)]
     artists[0].set(data=X[best.support].T, markeredgewidth=2.5)
     for score, thickness in [(-1, 1.5), (0, 3), (1, 1.5)]:
@@ -192,7 +192,7 @@ def turn_the_line(
     X: ArrayLike | None = None,
     y: ArrayLike | None = None,
 ) -> Demo:
-    """Search by hand for the widest street. `signed_distance(w, b, X)` measures each point."""
+    """Search by hand for the widest margin. `signed_distance(w, b, X)` measures each point."""
     flock = _Flock("Gentoo", X, y)
     example = (np.array([3.0, -4.0]), 2.0, flock.X)
     figure, (plane, profile) = kit.panels(2, height=3.9, widths=[2.5, 1])
@@ -235,7 +235,7 @@ def turn_the_line(
             artist.set_data(spread[flock.y == sign], signed[flock.y == sign])
         numbers: dict[str, float | str] = {
             "margin": flock.length(margin),
-            "street width": flock.length(2 * margin),
+            "full width": flock.length(2 * margin),
             "on the wrong side": errors,
         }
         if best is None:
@@ -244,9 +244,9 @@ def turn_the_line(
         if reveal:
             numbers["widest possible (green)"] = flock.length(best.width)
         if errors:
-            return Readout(numbers, "No street: points ringed in red are wrong.", alarm=True)
+            return Readout(numbers, "No margin: points ringed in red are wrong.", alarm=True)
         if 2 * margin > 0.95 * best.width:
-            return Readout(numbers, "Well done: within 5% of the widest street.")
+            return Readout(numbers, "Well done: within 5% of the widest margin.")
         return Readout(numbers, "The closest point, in the small ring, sets the margin.")
 
     controls = {
@@ -264,7 +264,7 @@ def _street_or_reason(margin: str, X: Array, y: Array) -> StreetFit | str:
     if margin == "hard":
         return hard_street(X, y) or "No line separates the species: there is no solution."
     try:
-        return soft_street(X, y, 0.1) or "No line is worth its price, so the best w is zero."
+        return soft_street(X, y, 0.1) or "No line lowers the cost, so the best w is zero."
     except ValueError:
         return "The solver found no accurate answer for these birds. Move one a little."
 
@@ -279,7 +279,7 @@ def move_one_bird() -> Demo:
     figure, (axes,) = kit.panels(height=3.9)
     figure.description = (
         "Adélie and Gentoo penguins by bill length and depth, which you can edit, and a star for "
-        "one imaginary Adélie. The fitted street runs between the species with its support "
+        "one imaginary Adélie. The fitted line runs between the species with its support "
         "vectors ringed. A dotted line is the fit to the real birds alone."
     )
     dots = flock.draw(axes, 0.42, animated=True)
@@ -298,7 +298,7 @@ def move_one_bird() -> Demo:
         star.set_data([length], [depth])
         old.set_data(*half_plane(axes, before[margin].w, before[margin].b)[1].T)
         numbers: dict[str, float | str] = {
-            "street width": "none",
+            "full width": "none",
             "real birds alone (dotted)": flock.length(_width(before[margin])),
             "support vectors": "none",
         }
@@ -308,11 +308,11 @@ def move_one_bird() -> Demo:
             return Readout(numbers, result, alarm=True)
         street.show(result.w, result.b)
         rings.set_data(*np.vstack([birds.X, [length, depth]])[result.support].T)
-        numbers["street width"] = flock.length(result.width)
+        numbers["full width"] = flock.length(result.width)
         numbers["support vectors"] = len(result.support)
         if len(birds.X) in result.support:
-            return Readout(numbers, "The star is a support vector: it is pushing the street.")
-        return Readout(numbers, "The star is clear of the street, and changes nothing at all.")
+            return Readout(numbers, "The star is a support vector: it helps to set the line.")
+        return Readout(numbers, "The star is outside the margin, and changes nothing at all.")
 
     classes = dict(zip(flock.names, (-1, 1), strict=True))
     controls = {
@@ -328,12 +328,12 @@ def move_one_bird() -> Demo:
 def price_of_slack() -> Demo:
     """The soft margin on two species that overlap, and its errors on birds it has not seen."""
     flock, (_, _, X_new, y_new) = _Flock("Chinstrap"), bills("Chinstrap")
-    price = kit.log_slider("price C", 0.001, 100, 0.01, per_decade=8)
+    price = kit.log_slider("slack cost C", 0.001, 100, 0.01, per_decade=8)
     figure, (plane, errors) = kit.panels(2, height=3.7, widths=[2.2, 1])
     figure.description = (
-        "Left: Adélie and Chinstrap penguins, which overlap, and the soft margin's street. "
-        "Support vectors are ringed, and a red stick shows each one's slack. Right: the share of "
-        "training birds and of new birds misclassified, against the price C."
+        "Left: Adélie and Chinstrap penguins, which overlap, and the soft margin. "
+        "Support vectors are ringed, and a red line shows each one's slack. Right: the share of "
+        "training birds and of new birds misclassified, against the cost C."
     )
     flock.draw(plane, 0.5)
     street, rings = Street(plane), add_rings(plane)
@@ -343,7 +343,7 @@ def price_of_slack() -> Demo:
         wrong = [100 * np.mean(model.predict(X) != y) for model in models.values()]
         colour = GREEN if name == "new" else GREY
         errors.plot(list(models), wrong, style, color=colour, label=f"{len(y)} {name} birds")
-    errors.set(xscale="log", xlabel="price $C$", ylabel="misclassified (%)", ylim=(-0.3, 12))
+    errors.set(xscale="log", xlabel="slack cost $C$", ylabel="misclassified (%)", ylim=(-0.3, 12))
     errors.set_xticks([0.001, 0.1, 10], ["0.001", "0.1", "10"])
     errors.minorticks_off()
     errors.legend(loc="lower center", bbox_to_anchor=(0.5, 0.97))
@@ -359,14 +359,14 @@ def price_of_slack() -> Demo:
         cursor.set_xdata([C, C])
         seen, new = np.sum(model.predict(flock.X) != flock.y), np.sum(model.predict(X_new) != y_new)
         numbers: dict[str, float | str] = {
-            "street width": flock.length(_width(model)),
+            "full width": flock.length(_width(model)),
             "support vectors": len(model.support),
             "slack": f"{slack.sum():.1f}",
             "errors": f"{seen} training, {new} new",
         }
-        return Readout(numbers, "Each red stick joins a trespasser to its own edge of the street.")
+        return Readout(numbers, "Each red line is a slack: it joins a bird to its own edge.")
 
-    drag = kit.Click(errors, "the price", x="C", y=11, hint="Drag along the chart to set C.")
+    drag = kit.Click(errors, "the slack cost", x="C", y=11, hint="Drag along the chart to set C.")
     return Demo(figure, {"C": price}, draw, touch=[drag])
 
 
@@ -383,9 +383,9 @@ def hinge_and_log() -> kit.Picture:
     axes.plot(m, np.logaddexp(0, -m), "--", color=GREEN, label="log loss (logistic regression)")
     axes.plot(m, np.maximum(0, 1 - m), color=RED, linewidth=3, label="hinge loss (SVM)")
     axes.axvspan(0, 1, color=GREY, alpha=0.15, linewidth=0)
-    for place, words in [(-0.7, "wrong side"), (0.5, "right side, but\nin the street")]:
+    for place, words in [(-0.7, "wrong side"), (0.5, "right side, but\ninside the margin")]:
         axes.text(place, 3, words, ha="center", va="top")
-    axes.text(2.2, 3, "clear of the street", ha="center", va="top")
+    axes.text(2.2, 3, "outside the margin", ha="center", va="top")
     axes.set(xlim=(-2, 3.5), ylim=(-0.1, 3.1), xlabel="label times score, $y\\,f(x)$")
     axes.set_ylabel("loss")
     axes.legend(loc="center right")

@@ -32,7 +32,7 @@ from helpers.scaling import fit_scaler
 from helpers.selection import split
 from helpers.solvers.dual import svc_settings
 
-__all__ = ["bumps", "lift", "playground", "squares"]
+__all__ = ["bumps", "lift", "playground", "primal_and_dual", "squares"]
 
 NAMES = ["class −1", "class +1"]
 PLANE = ["$x_1$ (simulated points)", "$x_2$"]
@@ -79,7 +79,7 @@ def squares() -> kit.Picture:
     figure, (before, after) = kit.panels(2, height=3.9)
     figure.description = (
         "On the left, one class lies inside a circle and the other in a ring around it. On the "
-        "right, both coordinates have been squared, and a straight line parts the same points."
+        "right, both coordinates have been squared, and a straight line separates the same points."
     )
     scatter_classes(before, X, y, PLANE, NAMES)
     _square_axes(before, 1.5)
@@ -200,7 +200,7 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         if step < lowered:
             return Readout(numbers, "The green plane cuts the surface along the black curve.")
         if wrong:
-            return Readout(numbers, "With this third feature, the SVM cannot part them.", True)
+            return Readout(numbers, "With this third feature, the SVM cannot separate them.", True)
         return Readout(numbers, "One boundary: flat from the side, and curved from above.")
 
     controls = {
@@ -210,6 +210,26 @@ def lift(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         **view_controls(-62, 20),
     }
     return Demo(figure, controls, draw, compute, scene, touch=[kit.Turn(space)])
+
+
+def primal_and_dual() -> kit.Picture:
+    """Both problems for x = 1 (y = −1) and x = 3 (y = +1), with C = 1."""
+    figure, (primal, dual) = kit.panels(2, height=3.2)
+    figure.description = (
+        "Left: the primal cost against w, whose lowest value is 0.5, at w = 1. Right: the dual "
+        "against the multiplier u, a hill whose highest value is also 0.5, at u = 0.5."
+    )
+    w, u = np.linspace(0, 2, 101), np.linspace(0, 1, 101)
+    # With the best bias, b = −2w, each of the two points has a slack of max(0, 1 − w).
+    primal.plot(w, w**2 / 2 + 2 * np.maximum(0, 1 - w), color=kit.BLUE)
+    dual.plot(u, 2 * u - 2 * u**2, color=GREEN)
+    for axes, best in [(primal, 1), (dual, 0.5)]:
+        axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1.4)
+        axes.plot(best, 0.5, "*", color=INK, markersize=16)
+        axes.set_ylim(0, 2)
+    primal.set(title="Primal: minimise", xlabel="weight $w$, with its best $b$", ylabel="cost")
+    dual.set(title="Dual: maximise", xlabel="multiplier $u$", ylabel="$D$")
+    return figure
 
 
 def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
@@ -252,7 +272,7 @@ def bumps(rbf: Callable[..., Any] | None = None) -> Demo:
         rings.set_data(model.vectors, model.y)
         gram.set_array(K)
         numbers: dict[str, float | str] = {
-            "reach 1/√γ": f"{gamma**-0.5:.2f}",
+            "length scale 1/√γ": f"{gamma**-0.5:.2f}",
             "support vectors": f"{len(model.u)} of {len(x)}",
             "misclassified": int(np.sum(model.predict(x) != y)),
         }
@@ -362,7 +382,7 @@ def playground(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         }
         if not result.is_finished:
             return Readout(
-                numbers, "The solver was cut short, so this is not final. Lower C.", True
+                numbers, "The solver stopped early, so this is not final. Lower C.", True
             )
         if seen - new > 0.1 and seen > 0.9:
             return Readout(numbers, "Overfitting: far better on the points it has seen.", True)

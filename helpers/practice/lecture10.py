@@ -38,12 +38,12 @@ log_loss = Practice(
         (np.array([[1.0, 2], [3, -1], [0, 0.5]]), np.array([1, 0, 1]), np.array([0.5, -1]), 0.5),
         (np.array([[2.0], [-1], [0.5], [4]]), np.array([0, 0, 1, 1]), np.array([0.8]), -1.0),
     ],
-    praise="Zero weights answer 0.5 every time and score log 2 = 0.693: the number to beat.",
+    praise="Zero weights answer 0.5 every time and score log 2 = 0.693: a model must do better.",
     mistakes={
         "The log of a probability is negative, and a loss is not. Where is the minus?": (
             lambda X, y, w, b: -_log_loss(X, y, w, b)
         ),
-        "Only the positives are paying. A negative was given the probability 1 − p.": (
+        "Only the positives are counted. A negative was given the probability 1 − p.": (
             lambda X, y, w, b: -np.mean(y * np.log(logistic.sigmoid(X @ w + b)))
         ),
         "You summed over the examples. Take the mean.": (
@@ -82,7 +82,7 @@ precision_and_recall = Practice(
         (np.array([1, 1, 1, 0, 0, 0, 0, 0]), np.array([1, 1, 0, 1, 1, 0, 0, 0])),
         (np.array([0, 1, 1, 1, 1, 0, 1]), np.array([0, 1, 0, 1, 1, 1, 0])),
     ],
-    praise="Neither number uses TN, so a flood of easy negatives cannot flatter them.",
+    praise="Neither number uses TN, so many easy negatives cannot make them look better.",
     mistakes={
         "They are swapped. Precision divides by the number called positive.": (
             lambda y, y_hat: (metrics.recall(y, y_hat), metrics.precision(y, y_hat))

@@ -57,13 +57,13 @@ soft_margin_cost = Practice(
     ],
     praise="This is the number that the SVM makes as small as it can.",
     mistakes={
-        "A point clear of the street has a slack of 0. It does not earn a refund.": (
+        "A point outside the margin has a slack of 0. Slack is never negative.": (
             lambda w, b, X, y, C: w @ w / 2 + C * (1 - y * (X @ w + b)).sum()
         ),
         "C multiplies the sum of the slacks, not their mean.": (
             lambda w, b, X, y, C: w @ w / 2 + C * np.maximum(0, 1 - y * (X @ w + b)).mean()
         ),
-        "Slack starts at the edge of the street, where y·f(x) is 1, not at the centre line.": (
+        "Slack starts at the edge of the margin, where y·f(x) is 1, not at the centre line.": (
             lambda w, b, X, y, C: w @ w / 2 + C * np.maximum(0, -y * (X @ w + b)).sum()
         ),
         "The first term is half of ‖w‖².": (

@@ -13,7 +13,7 @@ circle_of = Practice(
         np.sqrt(w[:2] @ w[:2] / (2 * w[2]) ** 2 - b / w[2]),
     ),
     cases=[(np.array([-12.0, 16.0, 2.0]), -22.0), (np.array([1.0, 0.5, -0.5]), 3.0)],
-    praise="Every plane that cuts the bowl draws a circle on the floor.",
+    praise="Every plane that cuts the bowl gives a circle, seen from above.",
     mistakes={
         "The centre has the wrong sign: (x − c)² expands to x² − 2cx + c².": (
             lambda w, b: (w[:2] / (2 * w[2]), np.sqrt(w[:2] @ w[:2] / (2 * w[2]) ** 2 - b / w[2]))
@@ -43,7 +43,7 @@ dual_value = Practice(
             u.sum() - u @ K @ u / 2
         ),
         "The double sum has a half in front.": lambda u, y, K: u.sum() - (u * y) @ K @ (u * y),
-        "The first sum is of the pushes alone, with no labels.": (
+        "The first sum is of the multipliers alone, with no labels.": (
             lambda u, y, K: u @ y - (u * y) @ K @ (u * y) / 2
         ),
     },

@@ -39,10 +39,10 @@ def test_a_descent_that_blew_up_says_so_and_a_wrong_gradient_is_not_blamed_on_th
     assert "α" not in uphill.set(alpha=0.1, step=1).readout.note
 
 
-def test_the_votes_show_at_once_from_the_blank_start():
+def test_the_products_show_at_once_from_the_blank_start():
     demo = lecture11.templates()
     demo.controls["view"].value = "weights × image"
-    assert float(demo.readout.numbers["largest vote"]) > 0
+    assert float(demo.readout.numbers["largest product"]) > 0
     demo.reset()
     assert demo.controls["epoch"].value == 0
 

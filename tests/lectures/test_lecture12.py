@@ -19,12 +19,12 @@ def test_showing_the_best_rings_its_three_birds():
     assert len(rings.get_xdata()) == 3
 
 
-def test_the_line_is_turned_and_shifted_to_the_street_in_the_text():
+def test_the_line_is_turned_and_shifted_to_the_margin_in_the_text():
     demo, pivot = lecture12.turn_the_line(), lecture12.bills("Gentoo")[0].mean(axis=0)
     cos, sin = np.cos(np.radians(27)), np.sin(np.radians(27))
     drag(demo, 1, pivot + 4, pivot + 6 * np.array([cos, sin]))
     drag(demo, 0, pivot, pivot - 0.15 * np.array([sin, -cos]))
-    assert demo.readout.numbers["street width"] == "2.70 mm"
+    assert demo.readout.numbers["full width"] == "2.70 mm"
 
 
 def test_a_wrong_distance_earns_no_praise():
@@ -38,7 +38,7 @@ def test_the_star_steers_from_the_edge_until_no_line_is_left():
     assert "is a support vector" in demo.set(length=39.25).readout.note
     drag(demo, 0, (39.25, 16.5), (49, 16.5))
     numbers = demo.readout.numbers
-    assert numbers["street width"] == "0.10 mm"
+    assert numbers["full width"] == "0.10 mm"
     assert "no solution" in demo.set(length=50).readout.note
     assert demo.readout.numbers.keys() == numbers.keys(), "the readout must not jump"
 
@@ -50,7 +50,7 @@ def test_only_a_ringed_bird_is_missed():
         touch(demo, 1, "press", bird)
         touch(demo, 1, "release", bird)
         assert len(demo.controls["birds"].value.y) == count - 1
-        assert (demo.readout.numbers["street width"] != "2.77 mm") == is_missed
+        assert (demo.readout.numbers["full width"] != "2.77 mm") == is_missed
 
 
 @pytest.mark.parametrize("margin", ["hard", "soft, C = 0.1"])
@@ -66,4 +66,4 @@ def test_the_price_is_dragged_to_both_ends(C, width, count):
     demo = lecture12.price_of_slack()
     drag(demo, 0, (0.01, 5), (C, 5))
     numbers = demo.readout.numbers
-    assert (numbers["street width"], numbers["support vectors"]) == (width, count)
+    assert (numbers["full width"], numbers["support vectors"]) == (width, count)

@@ -89,7 +89,7 @@ def templates(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
             tile.set_array(values / (largest or 1))
             bar.set_height(p)
         ink.set_array(pixels)
-        tiles_show = "weight" if view == "weights" else "vote"
+        tiles_show = "weight" if view == "weights" else "product"
         numbers = {
             f"largest {tiles_show}": f"{largest:.2f}",
             "this image is": str(classes[truth[row]]),
@@ -125,17 +125,17 @@ def draw_a_digit(model: Softmax | None = None) -> Demo:
         raise ValueError(f"The model must have a weight for 64 pixels, not {len(reader.W)}.")
     names, reach = [str(name) for name in reader.classes], 0.7 * np.abs(reader.W).max()
 
-    figure, (page, ballot, forecast) = kit.panels(3, height=3.5, widths=[1, 1, 1.25])
+    figure, (page, evidence, forecast) = kit.panels(3, height=3.5, widths=[1, 1, 1.25])
     figure.description = (
         "Left: a grid of 8 by 8 pixels to draw on, which starts with a handwritten 3. Middle: the "
-        "vote that each inked pixel casts for or against one digit. Right: a bar for the "
+        "amount that each inked pixel adds to one digit's score. Right: a bar for the "
         "probability of each digit."
     )
     blank = np.zeros((8, 8))
     ink = page.pcolormesh(blank, cmap="Greys", vmin=0, vmax=1, animated=True)
-    votes = ballot.pcolormesh(blank, cmap="RdBu_r", vmin=-reach, vmax=reach, animated=True)
+    products = evidence.pcolormesh(blank, cmap="RdBu_r", vmin=-reach, vmax=reach, animated=True)
     _frame_tile(page, "Draw here")
-    _frame_tile(ballot, "Votes: red for, blue against")
+    _frame_tile(evidence, "Red for, blue against")
     bars = forecast.bar(names, 0, color=BLUE, animated=True)
     forecast.set(ylim=(0, 1), xlabel="digit", ylabel="probability", title="Softmax")
 
@@ -145,20 +145,20 @@ def draw_a_digit(model: Softmax | None = None) -> Demo:
         first, second = np.argsort(-p)[:2]
         k = names.index(votes_for) if votes_for in names else first
         ink.set_array(drawing)
-        votes.set_array((x * reader.W[:, k]).reshape(8, 8))
+        products.set_array((x * reader.W[:, k]).reshape(8, 8))
         for bar, height in zip(bars, p, strict=True):
             bar.set_height(height)
         numbers = {
             "read as": f"{names[first]} (p = {p[first]:.2f})",
-            "runner-up": f"{names[second]} (p = {p[second]:.2f})",
+            "second choice": f"{names[second]} (p = {p[second]:.2f})",
             f"score for {names[k]}": f"{x @ reader.W[:, k] + reader.b[k]:.1f}".replace("-", "−"),
         }
         if not x.any():
-            return Readout(numbers, "The page is blank, so only the biases speak.")
+            return Readout(numbers, "The page is blank, so the scores are just the biases.")
         return Readout(numbers, f"The middle panel is the ink times the template for {names[k]}.")
 
     controls = {
-        "votes_for": kit.choice("show the votes for", ["the winner", *names]),
+        "votes_for": kit.choice("weights × image for", ["the winner", *names]),
         "drawing": kit.Paint(page, images[digit == 3][0].reshape(8, 8), radius=1.1),
     }
     return Demo(figure, controls, draw)

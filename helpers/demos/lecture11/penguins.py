@@ -61,8 +61,8 @@ def one_versus_rest() -> kit.Picture:
 def _territory(axes: Axes, W: Array, b: Array, k: int) -> Array:
     """The corners of the part of the axes where class k has the highest score."""
     corners, _ = half_plane(axes, [0, 0], 1)
-    for rival in set(range(len(b))) - {k}:
-        corners, _ = clip_polygon(corners, W[:, k] - W[:, rival], b[k] - b[rival])
+    for other in set(range(len(b))) - {k}:
+        corners, _ = clip_polygon(corners, W[:, k] - W[:, other], b[k] - b[other])
     return corners
 
 
@@ -146,7 +146,7 @@ def learn_the_species(
         numbers["wrong"] = f"{wrong.sum()} of {len(wrong)}"
         if step > descent.steps:
             numbers |= dict.fromkeys(["loss", "mean top probability", "wrong"], "none")
-            note = f"The descent blew up. The picture stops at step {descent.steps}."
+            note = f"The descent diverged. The picture stops at step {descent.steps}."
             return Readout(numbers, note, alarm=True, always_true=True)
         if losses[-1] > CEILING:
             note = "The loss is off the top of its chart."
