@@ -89,7 +89,7 @@ def loss_shapes(huber: Callable[..., Any] | None = None) -> Demo:
             artists.append((curve, dot))
     top[1].plot(r, r**2 / 2, color=GREY, linewidth=1, label="r²/2")
     top[0].set(xlim=r[[0, -1]], ylim=(-0.4, 9.6), ylabel="cost")
-    bottom[0].set(ylim=(-7, 7), ylabel="pull (slope)")
+    bottom[0].set(ylim=(-7, 7), ylabel="influence (slope)")
     for upper, lower in zip(top, bottom, strict=True):
         upper.legend(
             loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, columnspacing=0.8, borderpad=0
@@ -110,7 +110,7 @@ def loss_shapes(huber: Callable[..., Any] | None = None) -> Demo:
         numbers = {
             name: f"{cost:.2f}" for name, cost in zip(LOOKS, result[:, 0, here], strict=True)
         }
-        return Readout(numbers, "What each loss charges for the residual at the dots.")
+        return Readout(numbers, "The cost of the residual at the dots, under each loss.")
 
     controls = {
         "residual": kit.slider("residual r", -3, 3, 2.5, 0.1),
@@ -119,7 +119,7 @@ def loss_shapes(huber: Callable[..., Any] | None = None) -> Demo:
     }
     figure.description = (
         "Top: cost against residual for the squared and absolute losses, for Huber, and for the "
-        "two ε losses, which are zero near the middle. Bottom: the slope, or pull, of each. Dots "
+        "two ε losses, which are zero near the middle. Bottom: the influence of each. Dots "
         "mark one residual on every curve."
     )
     hint = "Drag a ring: the residual in the top row, or δ or ε in the bottom one."
@@ -205,7 +205,7 @@ def confident_error(photos: int = 10) -> Demo:
     figure, (price, bill, average) = kit.panels(3, height=3.7)
     p = np.geomspace(0.004, 1, 200)
     price.plot(p, -np.log(p), color=INK)
-    price.set(xlim=(-0.05, 1.05), ylim=(-0.2, tallest), title="The price list")
+    price.set(xlim=(-0.05, 1.05), ylim=(-0.2, tallest), title="The cost of one photo")
     price.set(xlabel="probability given to the truth", ylabel="surprise")
     bill.set(xlim=(0.3, photos + 0.7), ylim=price.get_ylim(), title="The bill")
     bill.set(xlabel="photo", ylabel="surprise", xticks=range(1, photos + 1, -(-photos // 10)))
@@ -315,7 +315,7 @@ def wrong_distance(km: ArrayLike = KM, minutes: ArrayLike = MINUTES) -> Demo:
             line.set_data([0, 2 * far], [0, 2 * far * pace])
         numbers = {name: f"{pace:.2f}" for name, pace in zip(names, result, strict=True)}
         if distance > x.sum():
-            note = f"Your trip outweighs all the others, which add up to {x.sum():g} km."
+            note = f"Your trip is longer than all the others, which total {x.sum():g} km."
             return Readout(numbers, note, alarm=True)
         return Readout(numbers, "Each loss's best pace, in minutes per km. Huber's δ is 2.")
 

@@ -262,7 +262,7 @@ def pick_a_feature(feature: str = "crim", boston: pd.DataFrame | None = None) ->
     errors.axhline(0, color=RED, linewidth=3)
     data.set(ylim=(-16, 66), ylabel=VALUE, title="The best line")
     data.legend(loc="upper center", ncols=2, borderaxespad=0)
-    errors.set(ylim=(-41, 41), ylabel="residual (thousand dollars)", title="What it leaves over")
+    errors.set(ylim=(-41, 41), ylabel="residual (thousand dollars)", title="Its residuals")
     dot = _moving_dot(data)
 
     @cache
@@ -286,7 +286,7 @@ def pick_a_feature(feature: str = "crim", boston: pd.DataFrame | None = None) ->
         dot.set_data([at], [y_hat])
         numbers = {"w": line.w, "b": line.b, "RMSE": np.sqrt(loss), "R²": 1 - loss / y.var()}
         note = f"At {feature} = {np.exp(at) if log else at:.3g} the line predicts {y_hat:.1f}"
-        note = f"{note} thousand dollars{': less than nothing' if y_hat < 0 else ''}."
+        note = f"{note} thousand dollars{': a negative value' if y_hat < 0 else ''}."
         return Readout(numbers, note.replace("-", "−"), alarm=y_hat < 0)
 
     def probed(feature: str, log: bool, probe: int) -> tuple[float, float]:

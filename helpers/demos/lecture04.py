@@ -123,7 +123,7 @@ def _start_click(axes: Axes, hint: str = "Click the map to start from there.") -
 
 def _stopped(descent: Descent, step: int) -> str:
     """Why the numbers no longer follow the player, if they do not."""
-    return f" It blew up, and was stopped at step {descent.steps}." if step > descent.steps else ""
+    return f" It diverged, and was stopped at step {descent.steps}." if step > descent.steps else ""
 
 
 def _loss_axes(axes: Axes, problem: LineProblem, end: float, label: str = "step") -> None:
@@ -154,7 +154,7 @@ def which_way() -> kit.Picture:
         axes.text(w + 0.12 * side, height + 2, text, ha="left" if side > 0 else "right")
     axes.plot([0.4, 1.6], [0, 0], color=ORANGE, linewidth=3)
     axes.plot(1, 0, "o", color=BLUE, markersize=11)
-    axes.text(0.9, 2.3, "slope 0\nstay put", ha="center")
+    axes.text(0.9, 2.3, "slope 0\nno step", ha="center")
     axes.set(xlabel="weight $w$", ylabel="loss $L(w)$", ylim=(-2.5, 30))
     figure.description = (
         "A bowl with its minimum at w = 1. At w = −2 the slope is −12, and an arrow takes a long "
@@ -171,7 +171,7 @@ def ball(step_rule: Callable[..., Any] | None = None, curve: str = "one valley")
     (outline,) = hill.plot([], [], color=INK)
     (tangent,) = hill.plot([], [], color=ORANGE, linewidth=3, animated=True)
     hops, track = (Trail(axes, BLUE, marker="o", markersize=4) for axes in (hill, history))
-    hill.set(xlabel="weight $w$", ylabel="loss $L(w)$", title="The ball, and the slope it feels")
+    hill.set(xlabel="weight $w$", ylabel="loss $L(w)$", title="The ball, and the slope under it")
     history.set(xlim=(-0.5, last + 0.5), xlabel="step", ylabel="weight $w$", title="Where it was")
     history.grid(axis="y", alpha=0.3)
 

@@ -94,7 +94,7 @@ def plane(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo:
         side.axhline(0, color=INK, linewidth=0.8)
         side.set(xlim=_padded(column), ylim=(-np.ptp(y), np.ptp(y)))
         side.set(xlabel=label, ylabel="residual")
-    sides[0].set_title("What is left over, and its trend")
+    sides[0].set_title("Residuals, and their trend")
     centred = X - X.mean(axis=0)
 
     def trend_at(j: int, x: Any, w1: float, w2: float, height: float) -> Any:
@@ -177,7 +177,7 @@ class _Bowl:
 
 def _loss_in_words(descent: Descent, step: int, least: float) -> str:
     if step > descent.steps:
-        return f"blew up at step {descent.steps + 1}"
+        return f"diverged at step {descent.steps + 1}"
     losses = descent.losses[: step + 1]
     far = np.flatnonzero(losses >= 1.01 * least)
     since = far[-1] + 1 if far.size else 0
@@ -385,7 +385,7 @@ def collinearity(x: ArrayLike | None = None, y: ArrayLike | None = None) -> Demo
             for label, w in [("w₁", w1), ("w₂", w2), ("w₁ + w₂", w1 + w2)]
         }
         if drop:
-            return Readout(numbers, "One feature, one weight: there is nothing to trade.")
+            return Readout(numbers, "One feature, one weight: there is no sum to split.")
         if noise == 0:
             note = "XᵀX is singular: every split of the sum ties. These are the shortest solutions."
             return Readout(numbers, note, alarm=True)

@@ -28,7 +28,7 @@ def sums_and_multiples() -> kit.Picture:
 
 def three_angles() -> kit.Picture:
     u = np.array([3, 1])
-    figure, panels = kit.panels(3, height=3.2)
+    figure, panels = kit.panels(3, height=2.7)
     angles = {"Under 90°": (1, 2), "Exactly 90°": (-1, 3), "Over 90°": (-2, 1)}
     for axes, (name, v) in zip(panels, angles.items(), strict=True):
         squared_paper(axes, (-3, 4), (-1, 4), rf"{name}: $u \cdot v = {u @ v}$")
@@ -92,11 +92,11 @@ def pairs_of_equations() -> kit.Picture:
 
 def spans() -> kit.Picture:
     figure, panels = kit.panels(2, height=3.6)
-    weights = np.mgrid[-6:6:0.5, -6:6:0.5].reshape(2, -1)
+    weights = np.mgrid[-6:6:0.25, -6:6:0.25].reshape(2, -1)
     seconds = {"Rank 2: the sums fill the plane": (1, 3), "Rank 1: they stay on a line": (4, 2)}
     for axes, (title, second) in zip(panels, seconds.items(), strict=True):
         squared_paper(axes, (-3, 6), (-2, 4), title)
-        axes.plot(*np.column_stack([(2, 1), second]) @ weights, ".", color=GREEN)
+        axes.plot(*np.column_stack([(2, 1), second]) @ weights, ".", color=GREEN, alpha=0.5, ms=4)
         arrow(axes, second, str(second), RED, label_at=(second[0] - 0.2, second[1] + 0.55))
         arrow(axes, (2, 1), "(2, 1)", BLUE, label_at=(2.5, 0.5))
     figure.description = (

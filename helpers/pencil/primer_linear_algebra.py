@@ -108,9 +108,10 @@ def closest_multiple(rng: Random) -> Problem:
 def matrix_products(rng: Random) -> Problem:
     X, w = [rng.sample(SMALL, 2) for _ in range(3)], rng.sample([-2, -1, 2, 3], 2)
     p, (u, v) = [_inner(row, w) for row in X], ([row[j] for row in X] for j in range(2))
-    shapes = {
-        "3 by 3": r"That is the shape of $XX^\top$.",
-        "3 by 2": r"It has as many rows as $X^\top$, which has 2.",
+    shapes = {r"X^\top X": "2 by 2", r"XX^\top": "3 by 3", r"X^\top": "2 by 3"}
+    asked = rng.choice(list(shapes))
+    others = {
+        shape: f"That is the shape of ${name}$." for name, shape in shapes.items() if name != asked
     }
     return Problem(
         rf"Let $$X = {matrix(X)}, \qquad w = {column(w)}.$$",
@@ -130,10 +131,20 @@ def matrix_products(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                r"What shape has $X^\top X$, and what is its entry in row 1 and column 2?",
-                [Choice("2 by 2", shapes, True), Number("entry =", _inner(u, v))],
+                f"What is the shape of ${asked}$, in rows by columns?",
+                [Choice(shapes[asked], others, True)],
                 [
-                    Step("A 2 by 3 matrix times a 3 by 2 matrix is 2 by 2.", "The shape"),
+                    Step(
+                        r"$X$ is 3 by 2, so $X^\top$ is 2 by 3. A product has the rows of its first"
+                        f" matrix, and the columns of its second. So ${asked}$ is {shapes[asked]}.",
+                        "The shape",
+                    )
+                ],
+            ),
+            Part(
+                r"Find the entry in row 1 and column 2 of $X^\top X$.",
+                [Number("entry =", _inner(u, v))],
+                [
                     Step(
                         r"Row 1 of $X^\top$ is column 1 of $X$, so the entry is"
                         f" ${products(u, v)} = {_inner(u, v)}$.",
@@ -142,7 +153,7 @@ def matrix_products(rng: Random) -> Problem:
                 ],
             ),
         ],
-        given={"X": X, "w": w},
+        given={"X": X, "w": w, "asked": asked},
     )
 
 
@@ -195,8 +206,8 @@ def dependent_column(rng: Random) -> Problem:
         rf"One entry of this matrix is unknown. $$\begin{{pmatrix}} {rows} \end{{pmatrix}}$$",
         [
             Part(
-                "For which $k$ is its rank less than 3? What is the rank then?",
-                [Number("$k =$", k), Number("rank =", 2)],
+                "For which $k$ is its rank less than 3?",
+                [Number("$k =$", k)],
                 [
                     Step(
                         "Neither of the first two columns is a multiple of the other. So the third"
@@ -209,7 +220,7 @@ def dependent_column(rng: Random) -> Problem:
                         "Both weights",
                     ),
                     Step(f"Row 3 then gives $k = {products([a, b], [u[2], v[2]])} = {k}$.", "$k$"),
-                    Step("Two independent columns remain, so the rank is 2.", "The rank"),
+                    Step("Two independent columns remain, so the rank is 2."),
                 ],
             )
         ],

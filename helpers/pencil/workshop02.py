@@ -46,7 +46,8 @@ def three_losses(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                rf"Find the mean $\varepsilon$-insensitive loss, with $\varepsilon = {epsilon}$.",
+                rf"Find the mean $\varepsilon$-insensitive loss (not squared), with"
+                rf" $\varepsilon = {epsilon}$.",
                 [Number("loss =", tolerant, excess_slips)],
                 [
                     Step(
@@ -80,6 +81,7 @@ def score_a_classifier(rng: Random) -> Problem:
         ),
         "That is the sum. Divide by the four photos.": 4 * loss,
     }
+    require(min(p) < 0.5 < max(p))
     answers = ", ".join("cat" if 2 * each > 1 else "dog" for each in p)
     return Problem(
         "A model gives the probability $p$ that a photo shows a cat. It answers cat when $p > 0.5$."

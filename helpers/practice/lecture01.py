@@ -14,7 +14,7 @@ eta = Practice(
     ],
     praise="That is a model. It will draw the lines in the first demo.",
     mistakes={
-        "Every trip paid the extra. Multiply it by `rush`, which is 0 in quiet hours.": (
+        "Every trip got the extra. Multiply it by `rush`, which is 0 in quiet hours.": (
             lambda km, rush, pace, extra, b: (pace + extra) * km + b
         ),
         "The extra is in minutes per km, so it must be multiplied by the distance too.": (
@@ -69,7 +69,7 @@ share_late = Practice(
         "That is the share in time. Late means a residual above the margin.": (
             lambda r, margin: np.mean(r <= margin)
         ),
-        "A margin lengthens the promise, so it comes off each residual.": (
+        "A margin lengthens the estimate, so subtract it from each residual.": (
             lambda r, margin: np.mean(r + margin > 0)
         ),
     },

@@ -54,13 +54,13 @@ epsilon_insensitive = Practice(
         "`np.max(a, 0)` picks the largest entry. `np.maximum(a, 0)` compares each one with 0.": (
             lambda y, y_hat, epsilon: np.max(np.abs(y - y_hat) - epsilon, 0)
         ),
-        "Only the part of a residual beyond ε is charged, not the whole of it.": (
+        "Only the part of a residual beyond ε has a cost, not the whole of it.": (
             lambda y, y_hat, epsilon: np.mean(np.abs(y - y_hat) * (np.abs(y - y_hat) > epsilon))
         ),
-        "Early trips got off free. Take the absolute value first.": (
+        "Early trips got no cost. Take the absolute value first.": (
             lambda y, y_hat, epsilon: np.mean(np.maximum(y - y_hat - epsilon, 0))
         ),
-        "Small residuals earned a refund. No cost may go below 0.": (
+        "Small residuals got a negative cost. No cost may go below 0.": (
             lambda y, y_hat, epsilon: losses.mae(y, y_hat) - epsilon
         ),
     },
@@ -77,7 +77,7 @@ binary_cross_entropy = Practice(
         "The log of a probability is negative. Put a minus sign in front.": (
             lambda y, p: -losses.binary_cross_entropy(y, p)
         ),
-        "The dogs were not charged. Where y = 0, the truth was given probability 1 − p.": (
+        "The dogs got no cost. Where y = 0, the truth was given probability 1 − p.": (
             lambda y, p: -np.mean(y * np.log(p))
         ),
         "That is the total. Divide by the number of photos.": (

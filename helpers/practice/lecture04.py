@@ -47,7 +47,7 @@ line_gradient = Practice(
         "You summed over the examples. The MSE is a mean, so its gradient is a mean too.": (
             lambda w, b, x, y: _gradient(w, b, x, y, factor=-2 * len(x))
         ),
-        "The derivative for w needs its lever: multiply each residual by its x.": (
+        "The derivative for w needs the inputs: multiply each residual by its x.": (
             lambda w, b, x, y: (_gradient(w, b, x, y)[1],) * 2
         ),
         "Right numbers, other order: return the derivative for w first.": (

@@ -81,3 +81,9 @@ def test_from_the_star_only_the_exact_run_stays():
     assert np.isclose(exact, problem.least_loss, rtol=0.002)
     assert rough > 1.05 * exact
     assert not readout.alarm
+
+
+def test_the_parabolas_on_the_valleys_axes_curve_by_the_hessians_eigenvalues():
+    parabolas = lecture04.valley_axes().axes[1].lines
+    curvatures = [2 * np.polyfit(*each.get_data(), 2)[0] for each in parabolas]
+    assert np.allclose(sorted(curvatures), np.linalg.eigvalsh([[3, 1], [1, 3]]))

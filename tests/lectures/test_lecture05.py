@@ -82,5 +82,11 @@ def test_a_click_starts_both_descents_from_one_model():
 def test_a_descent_that_blew_up_shows_no_frozen_loss():
     demo = lecture05.with_and_without_scaling(lambda X, y, w: 50 * mse_gradient(X, y, w))
     readout = demo.set(step=60, raw_rate=0.014).readout
-    assert readout.numbers["MSE, raw"].startswith("blew up at step")
+    assert readout.numbers["MSE, raw"].startswith("diverged at step")
     assert "limit" not in readout.note
+
+
+def test_the_projection_ends_at_the_least_squares_predictions():
+    arrows = lecture05.fit_as_projection().axes[1].texts
+    x, y, y_hat, _ = (np.array(each.xy) for each in arrows if not each.get_text())
+    assert y_hat == pytest.approx(x * np.linalg.lstsq(x[:, None], y)[0])

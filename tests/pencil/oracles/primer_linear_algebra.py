@@ -13,9 +13,11 @@ def closest_multiple(x, y):
     return [w, *(y - w * np.array(x))]
 
 
-def matrix_products(X, w):
-    gram = np.transpose(X) @ X
-    return [*np.dot(X, w), "{} by {}".format(*gram.shape), gram[0, 1]]
+def matrix_products(X, w, asked):
+    X = np.array(X)
+    gram = X.T @ X
+    shape = {r"X^\top X": gram, r"XX^\top": X @ X.T, r"X^\top": X.T}[asked].shape
+    return [*np.dot(X, w), "{} by {}".format(*shape), gram[0, 1]]
 
 
 def two_equations(A, y):
@@ -26,7 +28,8 @@ def dependent_column(u, v, known):
     # The determinant is a straight line in k.
     at_0, at_1 = (linalg.det([u, v, [*known, k]]) for k in (0, 1))
     k = round(at_0 / (at_0 - at_1), 9)
-    return [k, np.linalg.matrix_rank([u, v, [*known, k]])]
+    assert np.linalg.matrix_rank([u, v, [*known, k]]) == 2
+    return [k]
 
 
 def eigenvalues(H):
