@@ -35,14 +35,15 @@ def open_lab(root: Path, options: Sequence[str]) -> None:
 
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
+    server = LabApp.initialize_server(
         [
             f"--LabApp.default_url=/lab/tree/{START_PAGE}",
             f"--ServerApp.kernel_websocket_connection_class={CONNECTION}",
             *options,
-        ],
-        tornado_settings={"page_config_hook": _without_announcements},
+        ]
     )
+    server.web_app.settings.setdefault("page_config_hook", _without_announcements)
+    server.start()
 
 
 if __name__ == "__main__":
