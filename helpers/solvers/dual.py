@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,15 @@ def likely_multipliers(
     X: Array, y: Array, C: float, kernel: Kernel
 ) -> Iterator[tuple[Array, float]]:
     """Each solver's answer in turn, for the caller to check."""
-    _check_kernel(kernel, X[:200])
+    _check_kernel(kernel, X[:100])
     # Centring moves a straight boundary without turning it, and saves the solvers' digits.
     centre = X.mean(axis=0) * (kernel is linear)
-    # The first is quick. The second copes with a very thin margin, or a huge C on mixed classes.
-    for solve in [_solve_dual, _solve_primal] if len(y) <= MAX_PRIMAL_ROWS else [_solve_dual]:
+    solvers = [partial(_solve_dual, tol=1e-4, steps=min(20 * len(y) ** 2, 10**8))]
+    if len(y) <= MAX_PRIMAL_ROWS:
+        # The first soon settles the last digits of most small problems, and the last copes with
+        # a very thin margin, or a huge C on mixed classes.
+        solvers = [partial(_solve_dual, tol=1e-8, steps=20_000), *solvers, partial(_solve_primal)]
+    for solve in solvers:
         with warnings.catch_warnings(action="ignore"):
             u, b = solve(X - centre, y, C, kernel)
         if (u := np.where(u > 1e-12 * u.max(), u, 0)).any():
@@ -45,11 +50,12 @@ def _onto_the_edges(
     return (exact, float(b + change[-1])) if allowed else (u, float(b))
 
 
-def _solve_dual(X: Array, y: Array, C: float, kernel: Kernel) -> tuple[Array, float]:
+def _solve_dual(
+    X: Array, y: Array, C: float, kernel: Kernel, tol: float, steps: int
+) -> tuple[Array, float]:
     """The multipliers and b from scikit-learn."""
     from sklearn.svm import SVC
 
-    tol, steps = 1e-8 if len(y) <= MAX_PRIMAL_ROWS else 1e-4, min(20 * len(y) ** 2, 10**8)
     svc = SVC(C=C, tol=tol, max_iter=steps, **svc_settings(kernel, len(y))).fit(X, y)
     u = np.zeros(len(y))
     u[svc.support_] = np.abs(svc.dual_coef_[0])
