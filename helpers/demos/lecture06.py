@@ -18,7 +18,7 @@ from helpers.linear import least_squares
 from helpers.losses import mse, rmse
 from helpers.selection import CrossValidation, cross_validate, k_folds
 
-__all__ = ["folds", "four_degrees", "overfit", "resamples"]
+__all__ = ["curve_as_plane", "folds", "four_degrees", "overfit", "resamples"]
 
 # The points, the fit of each degree, and a row for each of its training and held-out RMSE.
 _Fits = tuple[Holdout, list[Polynomial], Array]
@@ -40,6 +40,33 @@ def four_degrees(x: ArrayLike | None = None, y: ArrayLike | None = None) -> kit.
         axes.set_title(f"Degree {degree}")
         axes.label_outer()
     panels[0].legend(loc="upper right", borderaxespad=0, labelspacing=0.2)
+    return figure
+
+
+def curve_as_plane() -> kit.Picture:
+    """A parabola fitted to seven simulated points, and the same fit over the features x and x²."""
+    x, grid = np.linspace(-1, 1, 7), np.linspace(-1, 1, 60)
+    y = 1 + 0.5 * x + 2 * x**2 + np.random.default_rng(6).normal(0, 0.12, 7)
+    b, w1, w2 = fit_polynomial(x, y, 2).weights
+    curve, (u, v) = b + w1 * grid + w2 * grid**2, np.meshgrid([-1, 1], [0, 1])
+    figure = kit.Picture(height=4)
+    flat, space = figure.add_subplot(1, 2, 1), figure.add_subplot(1, 2, 2, projection="3d")
+    flat.plot(grid, curve, color=RED)
+    flat.plot(x, y, color=INK, **POINTS)
+    flat.set(title="Against $x$: a curve", xlabel="input $x$", ylabel="simulated $y$", ylim=(0, 4))
+    space.plot_surface(u, v, b + w1 * u + w2 * v, color=kit.SKY, alpha=0.35, shade=False)
+    space.plot(grid, grid**2, 0, ":", color=GREY)
+    space.plot(grid, grid**2, curve, color=RED)
+    for each, height in zip(x, y, strict=True):
+        space.plot([each] * 2, [each**2] * 2, [0, height], color=GREY, linewidth=0.8)
+    space.plot(x, x**2, y, color=INK, **POINTS)
+    space.set(title="Against $x$ and $x^2$: a plane", xlabel="$x$", ylabel="$x^2$", zlabel="$y$")
+    space.set(xticks=[-1, 0, 1], yticks=[0, 0.5, 1], zticks=[0, 2, 4], zlim=(0, 4))
+    space.view_init(elev=18, azim=-62)
+    figure.description = (
+        "On the left, seven points near a parabola. On the right, the same points above a floor "
+        "with axes x and x squared. They lie near a flat, tilted plane, and the parabola lies in it."
+    )
     return figure
 
 

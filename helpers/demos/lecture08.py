@@ -16,7 +16,14 @@ from helpers.demos import kit
 from helpers.demos.kit import BLUE, GREY, INK, ORANGE, RED, SKY, Demo, Readout
 from helpers.demos.markets import SALES, Markets, budget_label, scatter
 
-__all__ = ["coverage", "fit_and_residuals", "normal_quantiles", "resampled_slopes", "tails"]
+__all__ = [
+    "confounder",
+    "coverage",
+    "fit_and_residuals",
+    "normal_quantiles",
+    "resampled_slopes",
+    "tails",
+]
 
 MOST_MARKETS = 200
 SLOPE = "slope (thousand units per thousand dollars)"
@@ -292,4 +299,43 @@ def normal_quantiles(ads: pd.DataFrame | None = None) -> kit.Picture:
         axes.plot(normal, fit.rse * normal, color=INK)
         axes.plot(normal, ordered, "o", color=BLUE, markersize=4)
         axes.set(title=title, xlabel="normal quantile", ylabel="sorted value (thousand units)")
+    return figure
+
+
+def _common_cause(axes: Axes) -> None:
+    """Arrows from the town's size to both its budget and its sales."""
+    places = {"town size": (0.5, 0.85), "TV budget": (0.17, 0.25), "sales": (0.87, 0.25)}
+    box = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": INK}
+    for name, place in places.items():
+        axes.text(*place, name, ha="center", va="center", bbox=box)
+    arrow = {"arrowstyle": "-|>", "color": INK, "linewidth": 2, "shrinkA": 18, "shrinkB": 18}
+    for name in ["TV budget", "sales"]:
+        axes.annotate("", places[name], places["town size"], arrowprops=arrow)
+    axes.text(0.5, 0.08, "no arrow from TV to sales", ha="center", color=RED)
+    axes.set_title("What causes what")
+    axes.set_axis_off()
+
+
+def confounder() -> kit.Picture:
+    """The lecture's simulated towns, whose size sets both their TV budget and their sales."""
+    rng = np.random.default_rng(8)
+    size = rng.uniform(1, 10, 200)
+    sales, tv = 5 + 1.5 * size + rng.normal(0, 2, 200), 25 * size + rng.uniform(0, 50, 200)
+    figure, (causes, together, apart) = kit.panels(3, height=3.5, widths=[2.5, 3, 3])
+    _common_cause(causes)
+    scatter(together, tv, sales)
+    together.plot(tv, inference.fit(tv, sales).y_hat, color=RED)
+    together.set(title="All towns: a slope", xlabel="TV budget", ylabel="simulated sales")
+    b, w_tv, w_size = inference.fit(np.column_stack([tv, size]), sales).w
+    apart.plot(tv, sales, ".", color="#D5D5D5")
+    for typical, colour, marker in [(9, BLUE, "^"), (5.5, ORANGE, "s"), (2, kit.GREEN, "o")]:
+        alike, ends = abs(size - typical) < 0.5, 25 * typical + np.array([-15, 65])
+        apart.plot(tv[alike], sales[alike], marker, color=colour, ms=4, label=f"size ≈ {typical}")
+        apart.plot(ends, b + w_tv * ends + w_size * typical, color=INK)
+    apart.set(title="Towns of one size: no slope", xlabel="TV budget", ylabel="simulated sales")
+    apart.legend(loc="upper left", borderaxespad=0, handletextpad=0, labelspacing=0.2)
+    figure.description = (
+        "Arrows lead from town size to the TV budget and to sales, with none between those two. "
+        "Over all towns, sales rise with the budget. Among towns of one size, they are level."
+    )
     return figure

@@ -1,6 +1,7 @@
 """Lecture 09: the pictures behind the seven questions."""
 
 from collections.abc import Callable
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.patches import Polygon
 from scipy import stats
 
 from helpers import inference
-from helpers.arrays import Array
+from helpers.arrays import Array, ArrayLike
 from helpers.demos import kit
 from helpers.demos.kit import BLUE, GREEN, GREY, INK, ORANGE, RED, SKY, Demo, Readout
 from helpers.demos.markets import SALES, Markets, budget_label, scatter
@@ -20,6 +21,7 @@ __all__ = [
     "between_and_within",
     "borrowed_credit",
     "split_a_budget",
+    "sums_of_squares",
     "transform",
     "two_intervals",
 ]
@@ -31,6 +33,30 @@ MODELS: dict[str, Callable[[Array, Array], list[Array]]] = {
     "with synergy and √TV": lambda tv, radio: [tv, radio, tv * radio, np.sqrt(tv)],
 }
 RADIO_TERMS = {"left out": 1, "added": 2, "added, with synergy": 3}
+
+
+def sums_of_squares(groups: ArrayLike = ((1, 2, 3), (2, 3, 4), (6, 7, 8))) -> kit.Picture:
+    """The distances behind an ANOVA table. `groups` has a row for each group."""
+    sales = np.asarray(groups, dtype=float)
+    k, m = sales.shape
+    x = np.arange(k)[:, None] + np.linspace(-0.25, 0.25, m)
+    overall, means = np.full((k, m), sales.mean()), np.repeat(sales.mean(axis=1)[:, None], m, 1)
+    parts = {"Total": (overall, sales), "Between": (overall, means), "Within": (means, sales)}
+    figure, panels = kit.panels(3, height=3.3)
+    for axes, (name, (start, end)) in zip(panels, parts.items(), strict=True):
+        axes.axhline(sales.mean(), color=INK, linestyle=":", linewidth=1.4, label="overall mean")
+        axes.hlines(means[:, 0], x[:, 0] - 0.1, x[:, -1] + 0.1, color=BLUE, label="group mean")
+        axes.vlines(x.ravel(), start.ravel(), end.ravel(), color=ORANGE, lw=3, label="distance")
+        axes.plot(x.ravel(), sales.ravel(), "o", color=INK)
+        axes.set_xticks(range(k), list(ascii_uppercase[:k]))
+        title = f"{name}: squares add to {np.sum((end - start) ** 2):g}"
+        axes.set(title=title, xlabel="slogan", ylabel="sales")
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    figure.description = (
+        "The same groups three times, with distances from each point to the overall mean, from "
+        "each group's mean to the overall mean, and from each point to its group's mean."
+    )
+    return figure
 
 
 def between_and_within(f_ratio: Callable[..., Any] | None = None) -> Demo:
