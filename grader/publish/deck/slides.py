@@ -21,6 +21,7 @@ from grader.publish.deck.teaching import TeachingNotes
 CUE_WORDS = 26
 # The titles of the opening cell's slides.
 QUESTION, GOALS, PARTS = "The question", "Today", "The five parts"
+GLOSSARY_LINK = re.compile(r"\[([^][]+)\]\(glossary\.ipynb#[^)]+\)")
 PREDICT, TRY = "**Predict.**", "**Try.**"
 
 
@@ -88,19 +89,21 @@ class _Layout:
         self._may_join = self._is_aside = False
 
     def _add_markdown(self, cell: NotebookNode) -> None:
-        passages, marks = passages_in(cell.source), marks_of(cell)
+        # Marks quote a term without its link, which is of no use on a slide.
+        text = GLOSSARY_LINK.sub(r"\1", cell.source)
+        passages, marks = passages_in(text), marks_of(cell)
         roles = {p.block: p.text for p in passages if p.text in (PREDICT, TRY)}
         headings = (p.text.lstrip("# ") for p in passages if re.match("##+ ", p.text))
         chosen = chosen_by_rule(passages, next(headings, self._section))
         if marks is not None:
-            marked = chosen_by_marks(cell.source, passages, marks)
+            marked = chosen_by_marks(text, passages, marks)
             # A Try goes by rule unless a mark quotes it.
             quoted = {passage.block for passage in marked}
             steps = [p for p in chosen if roles.get(p.block) == TRY and p.block not in quoted]
             chosen = steps + marked
-        notes = _notes_for(chosen, cell.source)
+        notes = _notes_for(chosen, text)
         if not notes and self.slides:
-            self.slides[-1].notes.append(cell.source)
+            self.slides[-1].notes.append(text)
         for block, group in groupby(chosen, key=lambda passage: passage.block):
             together = list(group)
             if roles.get(block) == TRY and self.slides and self.slides[-1].kind == "demo":
