@@ -61,7 +61,7 @@ def terms(*pairs: tuple[Real, str]) -> str:
 
 def listed(values: Iterable[Real], places: int | None = None) -> str:
     """3, -2, 5."""
-    return r",\ ".join(f"{{{num(value, places)}}}" for value in values)
+    return r",\,".join(f"{{{num(value, places)}}}" for value in values)
 
 
 def point(values: Iterable[Real], places: int | None = None) -> str:

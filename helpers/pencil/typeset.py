@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -22,6 +23,8 @@ _converter = LatexToMathML(allow_unreliable_rendering=True)
 
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
+    # Chromium sets a large slash in a box three times its width.
+    tex = tex.replace(r"\big/", r"\,/\,")
     return _converter.convert_with_local_state(tex, displaystyle=options["display_mode"])
 
 
@@ -29,12 +32,17 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 _markdown.use(dollarmath_plugin, renderer=_mathml, double_inline=True, allow_labels=False)
 
 
+def _unbroken(html: str) -> str:
+    """Punctuation joins the formula before it, or a line could begin with a full stop."""
+    return re.sub(r"(?<=</math>)</span>([.,;:?)]+)", r"\1</span>", html)
+
+
 def paragraphs(text: str) -> str:
-    return _markdown.render(text)
+    return _unbroken(_markdown.render(text))
 
 
 def phrase(text: str) -> str:
-    return _markdown.renderInline(text)
+    return _unbroken(_markdown.renderInline(text))
 
 
 def letters(problem: Problem) -> list[str]:

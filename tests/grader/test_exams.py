@@ -33,7 +33,7 @@ def test_an_exam_covers_each_lecture_and_kind_within_its_time(
     assert {each.name[8:10] for each in chosen} == {f"{n + 1:02}" for n in range(lectures)}
     assert len({each.kind for each in chosen}) == 4
     assert len(set(chosen)) == len(chosen)
-    assert 0.7 * plan.minutes <= sum(each.minutes for each in chosen) <= 0.85 * plan.minutes
+    assert 0.65 * plan.minutes <= sum(each.minutes for each in chosen) <= 0.75 * plan.minutes
 
 
 @settings(max_examples=3)

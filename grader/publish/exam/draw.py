@@ -10,7 +10,7 @@ from helpers.pencil.generator import VERSIONS_SHOWN, Generator
 from helpers.pencil.problem import Problem
 
 # The rest of an exam's time is for reading it and for checking the answers.
-SHARE_FILLED = 0.85
+SHARE_FILLED = 0.75
 CANDIDATES, KEPT = 60, 24
 
 
