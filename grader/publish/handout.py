@@ -90,9 +90,11 @@ def _later(course: Course, originals: Mapping[str, bytes]) -> dict[str, bytes]:
 def _when(course: Course, assignment: str) -> str:
     policy = read_policy(course.root, assignment, course.assignments())
     due = policy.due and policy.due.replace(tzinfo=UTC).astimezone(policy.zone or UTC)
+    text = "\n".join(cell.released for m in course.masters(assignment) for cell in m.cells)
+    lectures = re.findall(r"\]\([./]*course/(\d+)_", text)
     return (
-        f"# {assignment} comes in a later handout\n\n"
-        "Your instructor will hand it out when the class is ready for it. "
+        f"# {assignment} comes in a later handout\n\nYour instructor will hand it out. "
+        + (f"You will be ready for it after lecture {max(lectures)}. " if lectures else "")
         + (f"It is due on {due:%A} {due.day} {due:%B %Y, at %H:%M %Z}. " if due else "")
         + "Once you [add that handout](../../docs/students.md#A-later-handout) to this folder, "
         "it takes this page's place."

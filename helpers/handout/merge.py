@@ -14,7 +14,7 @@ from helpers.handout.cells import (
     pairs,
     source,
 )
-from helpers.handout.notice import Change
+from helpers.handout.notice import Change, in_brief
 
 YOURS = "Your version of the next cell, from before it was corrected:"
 
@@ -77,7 +77,7 @@ def _merged(own: Cell, old: Cell, new: Cell) -> tuple[list[Cell], tuple[str, str
         has_other_points = graded(old).get("points") != graded(new).get("points")
         return [kept], ("the points changed", "") if has_other_points else None
     if source(own) == source(old):
-        return [new], (f"{_kind(new)} changed", "")
+        return [new], (f"{_kind(new)} changed {in_brief(source(old), source(new))}".strip(), "")
     if is_for_an_answer(old):
         return [kept], ("your answer is kept, but a blank one now starts like this", source(new))
     mark = f"# {YOURS}\n" if own["cell_type"] == "code" else f"*{YOURS}*\n\n"

@@ -5,6 +5,7 @@ import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from urllib.parse import quote
 
 from helpers.handout.cells import Cell
@@ -12,6 +13,9 @@ from helpers.handout.cells import Cell
 _OPENING = "> **This notebook was corrected on"
 _CLOSING = "You may delete this cell."
 NOTICE = re.compile(rf"\A{re.escape(_OPENING)}.*\n(?:>.*\n)*?> .*{re.escape(_CLOSING)}")
+
+# A change is spelt out if it is this small.
+MAX_EDITS, MAX_WORDS = 2, 10
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,20 @@ class Change:
     what: str
     # Text that the student needs to see, and that went into no cell.
     quoted: str = ""
+
+
+def in_brief(old: str, new: str) -> str:
+    """A small change, word for word with a word on each side. Nothing for a large one."""
+    before, after = old.split(), new.split()
+    edits = list(SequenceMatcher(None, before, after).get_grouped_opcodes(1))
+    sides = [(before[e[0][1] : e[-1][2]], after[e[0][3] : e[-1][4]]) for e in edits]
+    if len(sides) > MAX_EDITS or not all(0 < len(w) <= MAX_WORDS for side in sides for w in side):
+        return ""
+    return " and ".join(f"from {_as_code(was)} to {_as_code(now)}" for was, now in sides)
+
+
+def _as_code(words: list[str]) -> str:
+    return f"`{' '.join(words).replace('`', '')}`"
 
 
 def notice(changes: Sequence[Change], day: str, backup: str) -> Cell:

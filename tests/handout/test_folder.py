@@ -120,7 +120,7 @@ def test_an_older_handout_another_course_and_a_used_folder_are_left_where_they_a
 def test_a_folder_of_the_first_release_becomes_todays_course_with_the_work_in_it(tmp_path):
     make_released_folder(tmp_path)
     line, descent = "course/03_fitting_a_line.ipynb", "course/04_gradient_descent.ipynb"
-    for path in tmp_path.glob("course/*.ipynb"):
+    for path in set(tmp_path.glob("course/*.ipynb")) - {tmp_path / descent}:
         save(path)
     work = {
         line: {"03-06": "def line_mse(w, b, x, y):\n    return 1"},

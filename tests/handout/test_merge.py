@@ -32,8 +32,16 @@ def test_text_is_corrected_around_an_answer_and_an_added_cell():
     new = cells(t1="## One\nthe", a=STUB, t2="## Two", c="plot()")
     assert merged(own, OLD, new) == (
         ["## One\nthe", WORK, "f(2)", "## Two", "plot()"],
-        [("One", "some text changed", ""), ("Two", "some text is new", "")],
+        [
+            ("One", "some text changed from `One teh` to `One the`", ""),
+            ("Two", "some text is new", ""),
+        ],
     )
+
+
+def test_a_large_change_is_named_but_not_spelt_out():
+    _, changes = merged(cells(t="Short."), cells(t="Short."), cells(t="Much longer. " * 9))
+    assert changes == [("The opening", "some text changed", "")]
 
 
 def test_an_answer_outlives_a_change_to_its_blank_which_is_quoted():
