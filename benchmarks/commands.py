@@ -3,6 +3,7 @@
     python -m benchmarks.commands [3 300 3000]
 
 Stock `nbgrader generate_feedback` is timed on the class of 300, from the same graded notebooks.
+The term's commands are timed on a simulated term, with every assignment marked and an exam.
 """
 
 import shutil
@@ -17,6 +18,7 @@ from benchmarks.harness import (
     seconds,
     seconds_and_peak_mb,
 )
+from benchmarks.simulated_term import simulate_term
 from grader.course.course import Course
 from grader.simulation.week import simulated_week
 
@@ -44,8 +46,23 @@ def measure(size: int) -> dict[str, float]:
     return found
 
 
+def measure_term(size: int) -> dict[str, float]:
+    found = {}
+    with scratch_course() as root:
+        student = simulate_term(course := Course.at(root), size)[-1].id
+        found["term: status"] = seconds(root, [*MLCOURSE, "status"])
+        found["term: report"] = seconds(root, [*MLCOURSE, "report"])
+        export = [*MLCOURSE, "export"]
+        found["term: export"], found["term: export, peak MB"] = seconds_and_peak_mb(root, export)
+        last = course.assignments()[-1]
+        found["term: export the last set, with late days"] = seconds(root, [*export, last])
+        found["term: remove"] = seconds(root, [*MLCOURSE, "remove", student, "--yes"])
+        found["term: archive"] = seconds(root, [*MLCOURSE, "archive", "last-term", "--yes"])
+    return found
+
+
 def main(sizes: list[int]) -> None:
-    columns = [measure(size) for size in sizes]
+    columns = [measure(size) | measure_term(size) for size in sizes]
     header("Seconds", *(f"{size:,} students" for size in sizes))
     for name in dict.fromkeys(name for column in columns for name in column):
         row(name, *(f"{column[name]:.1f}" if name in column else "" for column in columns))

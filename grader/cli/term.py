@@ -1,5 +1,6 @@
 """Commands that show and export marks, and that end a term."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,8 @@ from typer import Argument, Option
 from grader.cli.shared import Assignments, current_course
 
 app = typer.Typer()
+Student = Annotated[str, Argument(help="The student's id.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 
 
 @app.command()
@@ -50,3 +53,35 @@ def export(
     from grader.commands import lms
 
     lms.export(current_course(), assignments or [], to, lms_template, column, total)
+
+
+@app.command()
+def remove(student: Student, yes: Yes = False) -> None:
+    """Delete a student, with all their work and marks."""
+    from grader.commands import ending
+
+    ending.remove(current_course(), student, partial(_confirm, yes))
+
+
+@app.command()
+def readmit(student: Student) -> None:
+    """Let a removed student's work be collected again."""
+    from grader.commands import ending
+
+    ending.readmit(current_course(), student)
+
+
+@app.command()
+def archive(
+    name: Annotated[str, Argument(help="A name for the term that ends, such as 2027-spring.")],
+    yes: Yes = False,
+) -> None:
+    """Move this term's students to archive/, and start the next term."""
+    from grader.commands import ending
+
+    ending.archive(current_course(), name, partial(_confirm, yes))
+
+
+def _confirm(yes: bool, question: str) -> None:
+    if not yes:
+        typer.confirm(question, abort=True)

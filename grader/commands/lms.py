@@ -50,6 +50,9 @@ def _say_findings(done: Collected) -> None:
     _say_other_names(done.other_names)
     if done.not_on_roster and done.missing and not done.other_names:
         say(GROUP_HINT)
+    listing("Left out, as the student was removed", done.removed, "yellow", None)
+    if done.removed:
+        say("To take them back, run `mlcourse readmit ID`. Put a namesake on the roster.")
     listing("Needs attention", _lines(done.problems), "red", None)
     listing("Could not place", _lines(done.unplaced), "red", None)
 

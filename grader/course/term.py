@@ -37,9 +37,12 @@ def late_day_spenders(course: Course, assignment: str) -> tuple[int, list[Part]]
     return term.late_days, term.spenders_up_to(assignment)
 
 
-def outside_files(course: Course) -> dict[str, Path]:
-    """The spreadsheet of each set of marks from outside, by its name."""
-    deadlines = Deadlines(course.root, course.assignments())
+def outside_files(course: Course, settings_in: Path | None = None) -> dict[str, Path]:
+    """The spreadsheet of each set of marks from outside, by its name.
+
+    `settings_in` is another folder to read deadlines.toml from.
+    """
+    deadlines = Deadlines(settings_in or course.root, course.assignments())
     return {n: course.root / str(deadlines.table(n)["marks"]).strip() for n in deadlines.outside}
 
 

@@ -43,8 +43,8 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
             warnings.catch_warnings(action="ignore"),
             closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book,
         ):
-            shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return {sheet.title: list(_rows(path, sheet)) for sheet in shown}
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return {sheet.title: list(_rows(path, sheet)) for sheet in visible}
     except (zipfile.BadZipFile, KeyError, ValueError, TypeError, SyntaxError):
         raise CourseError(f"{path.name} is not a whole .xlsx file, or has a password.") from None
 
@@ -56,10 +56,10 @@ def _rows(path: Path, sheet: Any) -> Iterator[list[str]]:
     for row in sheet.iter_rows():
         if (cells := cells + len(row) + 1) > MAX_CELLS:
             raise CourseError(f"{path.name} has more than the limit of {MAX_CELLS:,} cells.")
-        yield [_shown(cell) for cell in row]
+        yield [shown(cell) for cell in row]
 
 
-def _shown(cell: Any) -> str:
+def shown(cell: Any) -> str:
     value = cell.value
     # 75% is stored as 0.75. A sign in quotes or after a backslash is only shown.
     if type(value) in (int, float) and "%" in re.sub(r'".*?"|\\.', "", cell.number_format):

@@ -1,26 +1,26 @@
 """Take a download into the course."""
 
-import hashlib
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from grader.course.course import Course
+from grader.course.removed import read_removed
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import Book, open_gradebook
 from grader.gradebook.downloads import record_download
 from grader.gradebook.people import enrol, enrolled, everyone, students_by_key
-from grader.lms.download import READ_ERRORS, Entry, open_download
+from grader.lms.download import Entry, open_download
 from grader.lms.groups import share_out
 from grader.lms.identify import identify
-from grader.lms.parcels import Parcel, Unplaced, gather, unpack
+from grader.lms.parcels import Parcel, Unplaced, digest_of, gather, unpack
 from grader.lms.recognise import recognise
+from grader.lms.removed_work import is_removed
 from grader.lms.roster import Roster, course_roster
 from grader.lms.roster_times import with_roster_times
-from grader.lms.system import Download, System
+from grader.lms.system import Download, Label, System
 from grader.lms.systems.exchange import Exchange, inbox
-from grader.model import submission as limits
 from grader.model import times
 from grader.model.attempt import Attempt
 from grader.model.errors import CourseError
@@ -43,6 +43,8 @@ class Collected:
     # The students whose time the roster could not give, under the cause.
     undated: dict[str, list[str]] = field(default_factory=dict)
     unplaced: Unplaced = field(default_factory=dict)
+    # The files, and the roster's rows, of students who were removed.
+    removed: list[str] = field(default_factory=list)
 
 
 def take_in(
@@ -84,12 +86,16 @@ class _Intake:
     def __init__(
         self, download: Download, book: Book, roster: Roster, system: System | None
     ) -> None:
-        self.download, self.book, self.roster = download, book, roster
+        self.download, self.book = download, book
         self.system, self._labelled = (
             (system, system.labels(download)) if system else recognise(download)
         )
         self.attempts = Attempts(download.course, book, download.assignment)
         self.report = Collected(system=self.system.name)
+        self._removed, self._digest = read_removed(download.course.root), ""
+        gone = {person.id for person in roster.people if self._removed.has(person)}
+        self.roster = replace(roster, rows=[r for r in roster.rows if r.person.id not in gone])
+        self.report.removed = [f"{student}, on the roster" for student in sorted(gone)]
 
     def parcels(self, entries: list[Entry], only: str | None) -> list[Parcel]:
         """Each attempt, with its student and, where anything gives one, its time."""
@@ -98,7 +104,10 @@ class _Intake:
         shared = share_out(self.system, parcels, self.roster, self._roster_has_own_keys())
         report.groups = shared.members
         report.unplaced |= shared.unplaced
-        if not (parcels := self._enrol(shared.parcels, only)):
+        parcels = self._enrol(shared.parcels, only)
+        # With a removed student's files, as it is still the download that was collected before.
+        self._digest = digest_of(shared.parcels if report.removed and not only else parcels)
+        if not parcels and not report.removed:
             whose = f"work by {only}" if only else "student's work"
             causes = "".join(f"\n  {name}: {why}" for name, why in [*report.unplaced.items()][:12])
             raise CourseError(
@@ -124,11 +133,23 @@ class _Intake:
     def _enrol(self, parcels: list[Parcel], only: str | None) -> list[Parcel]:
         """The parcels with their students, all of them now in the gradebook."""
         stored, listed = enrolled(self.book), {person.id: person for person in self.roster.people}
+        parcels = self._without(
+            parcels, lambda label: is_removed(self._removed, self.system, label)
+        )
         labels = {parcel.label.key: parcel.label for parcel in parcels if not parcel.student}
         seen = self._seen()
         if self.roster.is_from(self.system) and self.system.keys_last:
             seen = {p.lms_id: p.id for p in listed.values() if p.lms_id} | seen
         people = identify(self.system, labels, (stored | listed).values(), seen)
+        # Under a new number, a removed student looks like a new one of the same name.
+        returning = {
+            key
+            for key, person in people.items()
+            if person.id not in stored and person.id not in listed
+            if self._removed.has(person) or self._removed.has_name(person)
+        }
+        parcels = self._without(parcels, lambda label: label.key in returning)
+        people = {key: person for key, person in people.items() if key not in returning}
         wanted = {key: person for key, person in people.items() if only in (None, person.id)}
         enrol(
             self.book, ({p.id: p for p in wanted.values() if p.id not in stored} | listed).values()
@@ -141,10 +162,20 @@ class _Intake:
         parcels = [replace(p, student=p.student or people[p.label.key].id) for p in parcels]
         return [parcel for parcel in parcels if only in (None, parcel.student)]
 
+    def _without(self, parcels: list[Parcel], is_gone: Callable[[Label], bool]) -> list[Parcel]:
+        """A group's copies have their students already, and stay."""
+        kept = []
+        for parcel in parcels:
+            if not parcel.student and is_gone(parcel.label):
+                self.report.removed += parcel.unplaced("")
+            else:
+                kept.append(parcel)
+        return kept
+
     def record(self, parcels: list[Parcel]) -> None:
         # Every time is read before anything is written, in case one of them is unclear.
         handed_in = [self._time(parcel) for parcel in parcels]
-        collected_before = record_download(self.book, self.download.assignment, _digest(parcels))
+        collected_before = record_download(self.book, self.download.assignment, self._digest)
         for parcel, time in zip(parcels, handed_in, strict=True):
             submission, unplaced = unpack(self.system, parcel, time)
             self.report.unplaced |= unplaced
@@ -184,14 +215,3 @@ class _Intake:
             handed_in = self.download.course.students(self.download.assignment)
             absent = (listed or set(enrolled(self.book))) - set(handed_in)
             report.missing = sorted(s for s in absent if not attempts.policy.excuses(s))
-
-
-def _digest(parcels: list[Parcel]) -> str:
-    """Of all that a download holds, to tell whether this very one has been collected."""
-    contents = hashlib.sha256()
-    for entry in dict.fromkeys(entry for parcel in parcels for _, entry in parcel.files):
-        if not entry.fault:
-            with suppress(*READ_ERRORS):
-                contents.update(entry.name.encode())
-                contents.update(entry.read() if entry.size <= limits.MAX_BYTES else b"")
-    return contents.hexdigest()

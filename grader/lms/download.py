@@ -57,7 +57,7 @@ class Entry:
         return self.barred
 
 
-def _parts(name: str) -> tuple[str, ...]:
+def path_parts(name: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
     return tuple(text.replace("\\", "/").removeprefix("./").split("/"))
 
@@ -77,7 +77,7 @@ def open_download(source: Path) -> Iterator[list[Entry]]:
         # zipfile reads no more than the size that an entry declares.
         entries = (
             Entry(
-                _parts(i.filename),
+                path_parts(i.filename),
                 i.file_size,
                 partial(archive.read, i),
                 LINK if stat.S_ISLNK(_unix_mode(i)) else "",
@@ -95,7 +95,7 @@ def _unix_mode(info: zipfile.ZipInfo) -> int:
 
 def _in_folder(source: Path) -> Iterator[Entry]:
     def parts(path: Path) -> tuple[str, ...]:
-        return _parts(path.relative_to(source).as_posix())
+        return path_parts(path.relative_to(source).as_posix())
 
     for parent, folders, names in os.walk(source):
         folders[:] = [name for name in folders if not is_clutter(name)]

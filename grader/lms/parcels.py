@@ -1,6 +1,8 @@
 """Gather a download's files into parcels, one for each attempt, and open them."""
 
+import hashlib
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import accumulate
@@ -62,6 +64,17 @@ def gather(entries: list[Entry], labelled: Labelled) -> tuple[list[Parcel], Unpl
         else:
             parcels.append(parcel)
     return parcels, unplaced
+
+
+def digest_of(parcels: list[Parcel]) -> str:
+    """Of all that a download holds, to tell whether this very one has been collected."""
+    contents = hashlib.sha256()
+    for entry in dict.fromkeys(entry for parcel in parcels for _, entry in parcel.files):
+        if not entry.fault:
+            with suppress(*READ_ERRORS):
+                contents.update(entry.name.encode())
+                contents.update(entry.read() if entry.size <= limits.MAX_BYTES else b"")
+    return contents.hexdigest()
 
 
 def unpack(system: System, parcel: Parcel, time: datetime | None) -> tuple[Submission, Unplaced]:
