@@ -46,7 +46,7 @@ def sheets(page: Page, width: str) -> Iterator[Image.Image]:
         # Below the first screen, there is nothing beside the text.
         box = page.locator(".content").bounding_box()
         assert box
-        whole = whole.crop((box["x"] + 30, 0, box["x"] + box["width"] - 30, whole.height))
+        whole = whole.crop((box["x"], 0, box["x"] + box["width"], whole.height))
     tops = range(0, whole.height, COLUMN_HEIGHT)
     for first in range(0, len(tops), COLUMNS[width]):
         shown = tops[first : first + COLUMNS[width]]

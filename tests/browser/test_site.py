@@ -128,7 +128,7 @@ def test_the_keys_reach_the_named_rate_and_show_the_whole_path(lecture):
     while not seen or float(seen[-1]) < 0.337:
         slider.press("ArrowRight")
         seen.append(slider.get_attribute("aria-valuetext"))
-        assert len(set(seen)) == len(seen) < 30
+        assert len(set(seen)) == len(seen) < 60
     reads(demo, f"α 0.337 start 0.5 step 4 left {0.5 * (1 - 2 * 0.337) ** 4:.4g}")
     demo.get_by_role("button", name="Reset").click()
     reads(demo, "α 0.1 start 0.5 step 0")

@@ -15,7 +15,7 @@ from grader.commands import site as command
 from grader.model.errors import CourseError
 from grader.publish.site.ahead import reel
 from grader.publish.site.ahead.dials import Dial, dials_of
-from grader.publish.site.ahead.gestures import drags_of
+from grader.publish.site.ahead.gestures import drags_of, within_reach
 from grader.publish.site.ahead.grids import MOST_AT_FIRST, first_grids
 from grader.publish.site.ahead.record import recorded
 from grader.publish.site.assets import Assets
@@ -145,6 +145,15 @@ def test_a_gesture_is_followed_if_it_only_moves_controls():
     demo = small_demo()
     found = [(d.grip, d.moves, d.heeds, d.anchors) for d in drags_of(demo, dials_of(demo))]
     assert found == [(0, [1], [False, True], []), (1, [0], [False, True], [0])]
+
+
+def test_no_frame_is_spent_on_a_place_outside_the_picture():
+    figure, (axes,) = kit.panels(height=1)
+    axes.set(xlim=(-1, 2))
+    controls, touch = {"x": kit.Number(-8, 8, 0, 0.5)}, [kit.Click(axes, "it", "x")]
+    demo = kit.Demo(figure, controls, lambda: kit.Readout({}), touch=touch)
+    dial = within_reach(demo, *dials_of(demo))
+    assert dial.values == [-1, -0.5, 0, 0.5, 1, 1.5, 2] and dial.start == 2
 
 
 def page_from(tmp_path, *cells):

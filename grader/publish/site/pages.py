@@ -43,14 +43,19 @@ def notebook_page(
     folder = "" if on_paper else f"{up_from(path)}{FOLDER}/"
     outputs = Outputs(assets, folder, download, prose, on_paper)
     blocks: list[Block] = []
+    is_run = part_of(path) != SETS
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             blocks += prose.blocks(cell.source, cell.get("attachments"))
         elif cell.cell_type == "code" and cell.source.strip():
-            blocks += _code_cell(cell, outputs, is_run=part_of(path) != SETS)
+            blocks += _code_cell(cell, outputs, is_run)
     page = _titled(path, blocks)
     has_code = any(cell.cell_type == "code" for cell in notebook.cells)
-    ways_in = rendered("ways_in", file=file, top=up_from(path)) if has_code and not on_paper else ""
+    ways_in = (
+        rendered("ways_in", file=file, top=up_from(path), is_run=is_run)
+        if has_code and not on_paper
+        else ""
+    )
     picture = next(iter([*outputs.stills, *outputs.figures]), "")
     return replace(page, blocks=[ways_in, *page.blocks], picture=picture)
 

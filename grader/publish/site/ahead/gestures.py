@@ -1,7 +1,7 @@
 """What each gesture does, found by trying it, so that a page can follow it by looking up frames."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -14,6 +14,8 @@ from helpers.demos.kit.touch import Gesture, Settings, Touch, shares
 
 # Where to try a drag, as shares of the gesture's axes.
 TRIED = (0.3, 0.45, 0.7)
+# These overshoot upwards and downwards, so that a 3-D view tilts all the way.
+CORNERS = list(product((0.0, 1.0), (-1.0, 2.0)))
 # A ring that moves less than this share of the figure stays where it is.
 STILL = 0.01
 
@@ -57,6 +59,18 @@ def drags_of(demo: Demo, dials: Sequence[Dial]) -> Iterator[Drag]:
             moves = sorted(numbers[name] for name in names)
             is_turn = isinstance(gesture, Turn)
             yield Drag(grip, moves, heeds, anchors, is_turn, gesture.area and not is_turn)
+
+
+def within_reach(demo: Demo, dial: Dial) -> Dial:
+    """A dial with no slider, less the stops that no drag from the middle of the axes reaches."""
+    if dial.kind != "hidden":
+        return dial
+    gestures = [gesture for gesture in demo.gestures if isinstance(gesture, Handle | Turn)]
+    first = dial.values[dial.start]
+    tried = [_dragged(demo, gesture, corner) for gesture in gestures for corner in CORNERS]
+    reached = [first, *(moved[dial.name] for moved in tried if dial.name in moved)]
+    values = [value for value in dial.values if min(reached) <= value <= max(reached)]
+    return replace(dial, values=values, start=values.index(first))
 
 
 def values_of(demo: Demo) -> Values:

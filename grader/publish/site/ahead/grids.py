@@ -1,7 +1,8 @@
 """Which settings get a frame: a few grids of stops, which grow finer while the budget lasts.
 
 The main grid has every control that shows, at each stop that the prose names. Each slider also has
-a finer grid of its own, and so has each gesture that moves what no slider does.
+a finer grid of its own, and so has each gesture that moves what no slider does. An
+animation's last step shows its whole path, so that step has finer grids still.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -71,12 +72,19 @@ def first_grids(
         _with(start, choices | films),
         _with(start, films),
     )
-    grids = [Grid(main, sliders, MAIN_SHARE)]
+    grids = [Grid(main, [*sliders, *players], MAIN_SHARE)]
     for n, stops in (ends | choices).items():
         own = _with(start, films | {n: stops})
         grids.append(Grid(own, [n], OWN_SHARE / len(ends | choices)))
     grids += [Grid(_with(start, {n: dials[n].filled(films[n], FINEST)}), [], 1) for n in players]
-    return [*grids, *_gesture_grids(dials, drags, named, _with(start, choices), start)]
+    dragged = list(_gesture_grids(dials, drags, named, _with(start, choices), start))
+    endings = [_ending(grid, dials, players) for grid in [grids[0], *dragged] if players]
+    return [*grids, *dragged, *endings]
+
+
+def _ending(grid: Grid, dials: Sequence[Dial], players: Sequence[int]) -> Grid:
+    stops = _with(grid.stops, {n: {dials[n].last} for n in players})
+    return Grid(stops, [n for n in grid.growing if n not in players], grid.share / 2)
 
 
 def _gesture_grids(dials: Sequence[Dial], drags: Sequence[Drag], *bases: Stops) -> Iterator[Grid]:

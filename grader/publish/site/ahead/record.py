@@ -13,7 +13,7 @@ from ipywidgets import Widget
 
 import helpers
 from grader.publish.site.ahead.dials import Dial, dials_of
-from grader.publish.site.ahead.gestures import drags_of
+from grader.publish.site.ahead.gestures import drags_of, within_reach
 from grader.publish.site.ahead.reel import Reel, film_of
 from grader.publish.site.assets import DEMO, Assets
 from helpers.demos.kit import Demo
@@ -62,7 +62,8 @@ class Recorder:
 def recorded(demo: Demo, numbers: Sequence[float], assets: Assets) -> dict[str, Any]:
     """Save the demo's reel and stills, and describe it for templates/demo.html."""
     _disconnect(demo)
-    dials, covers = dials_of(demo), json.loads(demo.view.frame)["covers"]
+    dials = [within_reach(demo, dial) for dial in dials_of(demo)]
+    covers = json.loads(demo.view.frame)["covers"]
     start = {dial.name: dial.values[dial.start] for dial in dials}
     still = assets.picture(with_covers(demo.still(), covers))
     demo.reveal()

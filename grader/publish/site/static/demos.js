@@ -75,22 +75,23 @@ class Demo {
   move(frame, moves) {
     if (frame === this.frame) return this.reach(frame);
     this.covered = false;
-    this.explain(frame, moves);
     if (this.playing) {
-      this.play(this.playing.dial, this.playing.button, frame);
-      return;
+      this.explain(frame, moves);
+      return this.play(this.playing.dial, this.playing.button, frame);
     }
+    // As in the notebook, a change of course at step 0 shows the whole path.
     const skips = moves.some((dial) => this.reel.dials[dial].skips);
-    this.reel.dials.forEach(({ kind, last }, dial) => {
-      if (skips && kind === "player" && !frame.at[dial]) frame = this.reel.nearest(frame, dial, last);
-    });
+    const isWaiting = ({ kind }, dial) => kind === "player" && !frame.at[dial];
+    const player = skips ? this.reel.dials.findIndex(isWaiting) : -1;
+    if (player >= 0) frame = this.reel.nearest(frame, player, this.reel.dials[player].last);
+    this.explain(frame, moves, player);
     this.show(frame);
   }
 
   /** Say which other dials had to move. */
-  explain(frame, moves) {
+  explain(frame, moves, skipped) {
     const forced = this.reel.dials.flatMap(({ kind, label, texts }, dial) => {
-      if (moves.includes(dial) || frame.at[dial] === this.frame.at[dial]) return [];
+      if (moves.includes(dial) || dial === skipped || frame.at[dial] === this.frame.at[dial]) return [];
       if (kind === "player" && this.playing) return [];
       return kind === "hidden" ? "what you dragged" : `${label} to ${texts[frame.at[dial]]}`;
     });

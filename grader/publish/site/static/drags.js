@@ -35,12 +35,12 @@ export function follower(reel) {
     if (touch.kind === "key") return nudged(touch, showing, drag);
     const pointer = touch.trail.at(-1);
     if (touch.kind === "press") {
-      pressed = { from: showing, pointer, frames: reel.choices(showing, drag.moves) };
+      pressed = { from: showing, pointer };
     }
     const jumps = touch.kind === "press" && drag.jumps;
     if (touch.kind !== "move" && !jumps) return showing;
     const start = pressed.from.places[drag.grip];
     const aim = drag.relative ? pointer.map((at, n) => start[n] + at - pressed.pointer[n]) : pointer;
-    return nearest(pressed.frames, pressed.from, drag, aim);
+    return nearest(reel.choices(showing, drag.moves), pressed.from, drag, aim);
   };
 }
