@@ -383,7 +383,7 @@ def hinge_and_log() -> kit.Picture:
     axes.plot(m, np.logaddexp(0, -m), "--", color=GREEN, label="log loss (logistic regression)")
     axes.plot(m, np.maximum(0, 1 - m), color=RED, linewidth=3, label="hinge loss (SVM)")
     axes.axvspan(0, 1, color=GREY, alpha=0.15, linewidth=0)
-    for place, words in [(-0.7, "wrong side"), (0.5, "right side, but\ninside the margin")]:
+    for place, words in [(-0.7, "wrong side"), (0.5, "correct side, but\ninside the margin")]:
         axes.text(place, 3, words, ha="center", va="top")
     axes.text(2.2, 3, "outside the margin", ha="center", va="top")
     axes.set(xlim=(-2, 3.5), ylim=(-0.1, 3.1), xlabel="label times score, $y\\,f(x)$")

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import entropy
 
 from helpers.demos import kit, lecture10
 from tests.kits.test_demo_kit import touch
@@ -75,3 +76,9 @@ def test_a_band_that_fills_the_picture_and_an_empty_class_are_named():
     for count in (0, 1):
         lonely = kit.PointSet(np.zeros((count, 2)), np.ones(count))
         assert "a point of each class" in demo.set(points=lonely).readout.note
+
+
+def test_only_the_log_loss_is_best_at_the_true_share():
+    plain, logged = (axes.lines[-1].get_xydata()[0] for axes in lecture10.why_the_logarithm().axes)
+    assert plain == pytest.approx([1, 0.7], abs=0.01)
+    assert logged == pytest.approx([0.7, entropy([7, 3])])

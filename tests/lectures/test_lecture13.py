@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 from matplotlib.path import Path
+from sklearn.svm import SVC
 
 from helpers import kernels, svm
 from helpers.demos import kit, lecture13
@@ -97,3 +98,11 @@ def test_another_shape_brings_its_own_points_and_is_solved_to_the_end(playground
     playground.controls["shape"].value = "XOR"
     assert not np.array_equal(playground.controls["training"].value.X, moons.X)
     assert "cut short" not in playground.set(kernel="linear", C=1000).readout.note
+
+
+def test_the_two_point_primal_and_dual_meet_where_a_solver_says():
+    solver = SVC(kernel="linear", C=1).fit([[1], [3]], [-1, 1])
+    w, u = solver.coef_.item(), solver.dual_coef_.max()
+    primal, dual = (axes.lines[0].get_xydata() for axes in lecture13.primal_and_dual().axes)
+    assert primal[primal[:, 1].argmin()] == pytest.approx([w, w**2 / 2])
+    assert dual[dual[:, 1].argmax()] == pytest.approx([u, w**2 / 2])

@@ -40,7 +40,7 @@ def why_the_logarithm() -> kit.Picture:
     plain.set(
         title="No logarithm: highest at $p = 1$", ylabel="mean probability\nof the right label"
     )
-    logged.set(title="Logarithm: lowest at $p = 0.7$", ylabel="log loss", ylim=(0.4, 2))
+    logged.set(title="Logarithm: lowest at $p = 0.7$", ylabel="log loss", ylim=(0.5, 1.5))
     return figure
 
 

@@ -151,7 +151,7 @@ def draw_a_digit(model: Softmax | None = None) -> Demo:
         numbers = {
             "read as": f"{names[first]} (p = {p[first]:.2f})",
             "second choice": f"{names[second]} (p = {p[second]:.2f})",
-            f"score for {names[k]}": f"{x @ reader.W[:, k] + reader.b[k]:.1f}".replace("-", "−"),
+            f"score for {names[k]}:": f"{x @ reader.W[:, k] + reader.b[k]:.1f}".replace("-", "−"),
         }
         if not x.any():
             return Readout(numbers, "The page is blank, so the scores are just the biases.")
