@@ -65,7 +65,7 @@ def curve_as_plane() -> kit.Picture:
     space.view_init(elev=18, azim=-62)
     figure.description = (
         "On the left, seven points near a parabola. On the right, the same points above a floor "
-        "with axes x and x squared. They lie near a flat, tilted plane, and the parabola lies in it."
+        "with axes x and x squared. They lie near a tilted plane, and the parabola lies in it."
     )
     return figure
 

@@ -38,7 +38,7 @@ def _penalty_axis(axes: Axes, stops: Array) -> None:
 
 
 def close_pair() -> kit.Picture:
-    """Two points with nearly the same input, and the lines that a small nudge produces."""
+    """Two points with nearly the same input, and the lines that a small change produces."""
     figure, panels = kit.panels(2, height=3)
     figure.description = (
         "Point A is at input 0.5 and target 1, and B at target 2. As B's input goes from 0.51 to "
@@ -126,7 +126,7 @@ def tame(
         if held_out <= 1.1 * scores[:, 1].min():
             return Readout(numbers, "Close to the best that any penalty can do.")
         if lam < stops[scores[:, 1].argmin()]:
-            return Readout(numbers, "Overfitting: large weights are still too cheap.")
+            return Readout(numbers, "Overfitting: the penalty is still too weak.")
         return Readout(numbers, "Underfitting: the penalty flattens the true curve too.")
 
     touch = [kit.Click(errors, "the penalty", "lam", 0.93 * points.unit, hint=DRAG_PENALTY)]

@@ -1,4 +1,4 @@
-"""Lecture 08: how much a slope wobbles, and what that lets us claim."""
+"""Lecture 08: how much a slope varies, and what that lets us claim."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -107,7 +107,7 @@ def _range_handle(data: Axes, world: World) -> kit.Handle:
 
 
 def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
-    """The same study run again and again, and the pile of slopes that it gives."""
+    """The same study run again and again, and the histogram of slopes that it gives."""
     count, recent = 300, 12
     world = World(ads, count)
     figure, (data, pile) = kit.panels(2)
@@ -147,7 +147,7 @@ def resampled_slopes(ads: pd.DataFrame | None = None) -> Demo:
         if outside := len(slopes) - counts.sum():
             return Readout(numbers, f"Slopes beyond the edges of the picture: {outside}.")
         if counts.max() > pile.get_ylim()[1]:
-            return Readout(numbers, "The pile is so narrow that it runs off the top.")
+            return Readout(numbers, "The histogram is so narrow that it runs off the top.")
         return Readout(numbers, f"{step + 1} studies. The true line never moved.")
 
     controls = {
@@ -218,7 +218,7 @@ def coverage(ads: pd.DataFrame | None = None) -> Demo:
         falls_short = table == "normal" and caught.mean() < level / 100 - 0.02
         note = "The intervals move. The true slope does not."
         if falls_short:
-            note = f"These intervals claim {level}%, and fall short."
+            note = f"These intervals claim {level}%, but catch it less often."
         if cut_short:
             note += f" Arrows mark those that go on beyond the picture: {cut_short}."
         return Readout(numbers, note, alarm=falls_short)

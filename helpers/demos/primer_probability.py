@@ -68,7 +68,7 @@ def late_shares(counts: pd.DataFrame) -> kit.Picture:
 def three_clouds() -> kit.Picture:
     """Simulated pairs that are correlated, independent, and dependent but uncorrelated."""
     rng = np.random.default_rng(0)
-    x, noise = rng.uniform(-1.7, 1.7, 600), rng.normal(size=600)
+    x, noise = np.linspace(-1.7, 1.7, 600), rng.normal(size=600)
     clouds = {"Rising": x + 0.75 * noise, "Independent": noise, "Dependent": x**2 - 1 + noise / 5}
     figure, panels = kit.panels(3, height=3)
     for axes, (name, y) in zip(panels, clouds.items(), strict=True):

@@ -56,24 +56,25 @@ def left_out_lines(x: Sequence[float], y: Sequence[float]) -> kit.Picture:
         axes.plot([x[i], x[i]], [fitted[i], y[i]], ":", color=ORANGE)
         axes.plot(*seen, "o", color=INK)
         axes.plot(x[i], y[i], "s", color=ORANGE, markersize=9)
-        title = f"Held-out residual {y[i] - fitted[i]:.3g}".replace("-", "−")
+        title = f"Residual {y[i] - fitted[i]:.3g}".replace("-", "−")
         axes.set(title=title, xlabel="$x$", ylabel="$y$", xticks=x, ylim=(0, 7.5))
     figure.description = "Three lines, each through two points. Each misses the point left out."
     return figure
 
 
 def learning_curves() -> kit.Picture:
-    """Training and validation MSE of degrees 1 and 7 on the sine, averaged over 30 samples."""
-    sizes, (new_x, new_y) = [10, 14, 20, 30, 45, 65], sine.sample(1000, seed=99)
+    """Training and validation MSE of degrees 1 and 7 on the sine, averaged over 100 samples."""
+    sizes, (new_x, new_y) = [12, 16, 22, 30, 45, 65], sine.sample(1000, seed=99)
 
     def errors(n: int, degree: int, seed: int) -> tuple[float, float]:
-        x, y = sine.sample(n, seed=seed)
+        x = (np.arange(n) + 0.5) / n
+        y = np.sin(2 * np.pi * x) + np.random.default_rng(seed).normal(0, sine.NOISE, n)
         fit = fit_polynomial(x, y, degree)
         return mse(y, fit.predict(x)), mse(new_y, fit.predict(new_x))
 
     figure, panels = kit.panels(2, height=3.3)
     for axes, degree in zip(panels, [1, 7], strict=True):
-        means = np.mean([[errors(n, degree, seed) for n in sizes] for seed in range(30)], axis=0)
+        means = np.mean([[errors(n, degree, seed) for n in sizes] for seed in range(100)], axis=0)
         axes.plot(sizes, means[:, 1], "s--", color=ORANGE, label="validation")
         axes.plot(sizes, means[:, 0], "o-", color=BLUE, label="training")
         axes.axhline(sine.NOISE**2, color=INK, linestyle=":", linewidth=1.4, label="noise $σ^2$")

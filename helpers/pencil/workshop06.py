@@ -305,8 +305,8 @@ def flawed_study(rng: Random) -> Problem:
             "Rows of one patient are alike, so the test rows are not new. Split by patient.",
         ),
         (
-            f"Deal the other patients into {k} equal folds, and cross-validate each degree.",
-            f"Deal the other rows at random into {k} equal folds, and cross-validate each degree.",
+            f"Deal the rest into {k} folds, a patient at a time, and cross-validate each degree.",
+            f"Deal the rest into {k} folds, a row at a time, and cross-validate each degree.",
             "Each patient stays within one fold, so that step is sound.",
             "One patient's rows fall in several folds, which rewards memorising. Deal patients.",
         ),

@@ -192,7 +192,7 @@ def shrink_to_a_guess(rng: Random) -> Problem:
     require(plain != guess and is_friendly(w, places=1))
 
     def formula(sign: str, size: str) -> str:
-        return rf"$w = (\sum x_i y_i {sign} {size} g) \big/ (\sum x_i^2 + {size})$"
+        return rf"$w = (\sum x_i y_i {sign} {size} g) / (\sum x_i^2 + {size})$"
 
     lost_n = r"Multiplying through by $n$ turns $\lambda$ into $n\lambda$."
     sign = r"Check a sign. A huge $\lambda$ must give $w = g$."

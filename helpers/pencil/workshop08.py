@@ -106,7 +106,8 @@ def claimed_slope(rng: Random) -> Problem:
     meaning = "rejecting a true" if reject else "failing to reject a false"
     return Problem(
         f"A seller claims that each gram of plant food adds {claim} mm of growth. A line fitted to"
-        f" {n} plants has slope ${num(w)}$, with standard error ${num(se)}$. Test"
+        f" {n} plants has slope ${num(w)}$, with standard error ${num(se)}$."
+        " Call the true slope $w^*$. Test"
         rf" $H_0: w^* = {claim}$ against $H_1: w^* \neq {claim}$, at the 5% level."
         + t_table(range(n - 3, n + 1)),
         [
@@ -147,18 +148,18 @@ def slope_through_origin(rng: Random) -> Problem:
     sigma, times = se * isqrt(total), rng.randint(2, 5)
     square = "Multiplying an error by $c_i$ multiplies its variance by $c_i^2$."
     wrong = {
-        r"$\sigma^2 \big/ \sum x_i$": square,
-        r"$\sigma^2 \big/ (\sum x_i^2)^2$": r"The tops of the $c_i^2$ add up to $\sum x_i^2$ too.",
-        r"$\sigma^2 \big/ \sum (x_i - \bar x)^2$": "That is for a line with a free bias.",
+        r"$\sigma^2 / \sum x_i$": square,
+        r"$\sigma^2 / (\sum x_i^2)^2$": r"The tops of the $c_i^2$ add up to $\sum x_i^2$ too.",
+        r"$\sigma^2 / \sum (x_i - \bar x)^2$": "That is for a line with a free bias.",
     }
     return Problem(
         r"Suppose that $y_i = w^* x_i + \varepsilon_i$, with no bias. The $x_i$ are fixed. The"
         r" errors are independent, with mean 0 and variance $\sigma^2$. Least squares gives"
-        r" $w = \sum x_i y_i \big/ \sum x_i^2$.",
+        r" $w = \sum x_i y_i / \sum x_i^2$.",
         [
             Part(
                 "Derive the variance of $w$.",
-                [Choice(r"$\sigma^2 \big/ \sum x_i^2$", wrong)],
+                [Choice(r"$\sigma^2 / \sum x_i^2$", wrong)],
                 [
                     Step(
                         r"Write $S = \sum x_i^2$ and $c_i = x_i/S$. Putting in $y_i$ gives"

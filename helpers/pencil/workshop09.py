@@ -180,7 +180,9 @@ def extra_features(rng: Random) -> Problem:
 @problem("Three residual plots", "read a plot", minutes=3)
 def read_residuals(rng: Random) -> Problem:
     x = np.linspace(1, 10, 60)
-    noise = np.array([rng.uniform(0.1, 1) * (-1) ** i for i in range(60)])
+    # Each run of six holds the same sizes in a new order, so that luck makes no false pattern.
+    sizes = [size for _ in range(10) for size in rng.sample([-0.9, -0.5, -0.1, 0.1, 0.5, 0.9], 6)]
+    noise = np.array([size + rng.uniform(-0.2, 0.2) for size in sizes])
     spike = np.arange(60) == rng.randrange(20, 40)
     # Each fault's residuals, how they look, and the remedy.
     faults = {
@@ -341,8 +343,8 @@ def one_shop(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "Which half-width would it approach with endless training data, if the RSE and the"
-                " critical value stayed the same?",
+                "With endless training data, what would the true half-width approach? Keep the RSE"
+                " and the critical value as they are.",
                 [Number("half-width =", 2 * rse, {"The shop keeps its own error.": 0})],
                 [
                     Step(

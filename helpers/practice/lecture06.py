@@ -14,9 +14,9 @@ __all__ = ["bias_and_variance", "cv_error", "powers"]
 powers = Practice(
     solution=lambda x, degree: np.vander(x, degree + 1, increasing=True),
     cases=[(np.array([2.0, -1.0, 3.0]), 3), (np.array([0.5, 4.0]), 0), (np.array([0.0, 1.5]), 5)],
-    praise="Hand that matrix to `least_squares`, and you are fitting curves.",
+    praise="Pass that matrix to `least_squares`, and you are fitting curves.",
     mistakes={
-        "One column short. Degree 3 has four powers: 0, 1, 2 and 3.": (
+        "One column is missing. Degree 3 has four powers: 0, 1, 2 and 3.": (
             lambda x, degree: np.vander(x, degree, increasing=True)
         ),
         "The column of ones is missing. It is x to the power 0, and it carries the bias.": (

@@ -37,7 +37,7 @@ decay_step = Practice(
         (np.array([10.0, -4.0]), np.array([1.0, 3.0]), 0.1, 0.5),
         (np.array([2.0, 0.0, -6.0]), np.array([0.0, -5.0, 2.0]), 0.02, 3.0),
     ],
-    praise="A weight now survives only if the data keep topping it up.",
+    praise="A weight now shrinks to zero, unless the data keep raising it.",
     mistakes={
         "Half the decay: the derivative of λw² is 2λw.": (
             lambda w, g, alpha, lam: (1 - alpha * lam) * w - alpha * g
@@ -57,15 +57,15 @@ decay_step = Practice(
 soft_threshold = Practice(
     solution=regularised.soft_threshold,
     cases=[(np.array([3.0, -0.2, 0.4, -2.0]), 0.5), (np.array([0.0, 2.0, -7.0, 2.5, 1.0]), 2.0)],
-    praise="Small weights vanish, and large ones pay a flat fee.",
+    praise="Small weights become zero, and large ones all shrink by the same amount.",
     mistakes={
         "Small entries went past 0 and changed sign. They should stop at 0.": (
             lambda z, t: z - t * np.sign(z)
         ),
-        "That is a hard threshold. The entries that survive must also move t closer to 0.": (
+        "That is a hard threshold. The entries that remain must also move t closer to 0.": (
             lambda z, t: np.where(np.abs(z) > t, z, 0)
         ),
-        "The negative entries were wiped out. Shrink the size, and keep the sign.": (
+        "The negative entries all became 0. Shrink the size, and keep the sign.": (
             lambda z, t: np.maximum(z - t, 0)
         ),
         "The sizes are right, but the signs are lost.": lambda z, t: np.maximum(np.abs(z) - t, 0),

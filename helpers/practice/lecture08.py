@@ -25,7 +25,7 @@ rse = Practice(
 slope_se = Practice(
     solution=lambda x, sigma: sigma / np.sqrt(np.sum((x - x.mean()) ** 2)),
     cases=[(np.array([10.0, 20.0, 60.0]), 3.0), (np.array([5.0, -1.0, 2.0, 8.0, 7.0]), 0.4)],
-    praise="It needs no sales at all, so you can size a study before you run it.",
+    praise="It needs no sales at all, so you can plan a study's size before you run it.",
     mistakes={
         "Measure each x from the mean of x before you square it.": (
             lambda x, sigma: sigma / np.sqrt(np.sum(x**2))

@@ -19,7 +19,7 @@ f_ratio = Practice(
         (np.array([[9.0, 11, 13, 7], [14, 12, 17, 13], [10, 15, 12, 11]]),),
         (np.array([[3.0, 8, 4, 6, 2], [5, 9, 7, 4, 6]]),),
     ],
-    praise="Your F will drive the next demo.",
+    praise="The next demo uses your F.",
     mistakes={
         "A mean of m markets varies m times less than one market, so scale the top up by m.": (
             lambda groups: _f(groups) / groups.shape[1]
