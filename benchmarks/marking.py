@@ -30,7 +30,8 @@ WATCH = """
 addEventListener("keydown", event => {
     sessionStorage.pressed = performance.timeOrigin + event.timeStamp;
 }, true);
-window.paintedOnce = isReady => new Promise(done => {
+window.paintedOnce = isReady => new Promise((done, fail) => {
+    setTimeout(fail, 120000, "The next answer never came.");
     const frame = () => {
         if (!isReady()) return requestAnimationFrame(frame);
         const {port1, port2} = new MessageChannel();
@@ -40,8 +41,11 @@ window.paintedOnce = isReady => new Promise(done => {
     };
     requestAnimationFrame(frame);
 });
-if (location.pathname.includes("formgrader"))
+if (location.pathname.includes("formgrader/submissions")) {
+    // With no MathJax at all, the formgrader's keys do not work.
+    window.MathJax = {Hub: {Startup: {signal: {Interest: tell => tell("End")}}}};
     window.painted = paintedOnce(() => window.formgrader?.grades?.loaded);
+}
 """
 WATCH_THE_ANSWER = """() => {
     const shown = document.getElementById("answer");
@@ -78,14 +82,15 @@ def formgraders(page: Any, root: Path) -> list[float]:
         keys = sorted(each.id for each in book.notebook_submissions("ps1", "ps1"))
     steps = []
     with running_lab(root) as address:
+        # This page sets the cookies that the others need.
+        page.goto(address("formgrader/gradebook"))
         page.goto(address(f"formgrader/submissions/{keys[0]}/"))
         page.evaluate("painted")
         for _ in range(min(FORMGRADER_STEPS, len(keys) - 1)):
             page.locator(f"input#{QUESTION}").fill("1.5")
-            with page.expect_navigation(wait_until="commit"):
-                page.keyboard.press("Control+.")
-            page.wait_for_function("window.painted")
-            steps.append(page.evaluate("painted"))
+            page.evaluate("window.painted = null")
+            page.keyboard.press("Control+.")
+            steps.append(page.wait_for_function("window.painted", polling=200).json_value())
     return steps
 
 

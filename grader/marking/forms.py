@@ -69,7 +69,7 @@ def held_mark(form: Form, test: MarkedCell, answer: Answer, marker: str) -> Give
 
 def rubric_in(form: Form, points: float) -> Rubric:
     items = []
-    rows = zip(form.all("id"), form.all("text"), form.all("points"), strict=False)
+    rows = zip(form.all("item"), form.all("text"), form.all("points"), strict=False)
     for number, (key, text, worth) in enumerate(rows, start=1):
         text, worth = " ".join(text.split()), worth.strip()
         if key in form.all("remove") or not (key or text or worth):

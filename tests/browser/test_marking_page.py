@@ -51,11 +51,16 @@ def test_two_items_take_three_keys_and_every_other_key_works(page, tmp_path):
         expect(page.locator("#names")).to_have_text("bob")
         press(page, "Enter", "3", "Enter", "u", "3", "0", "q", "Enter")
         expect(page.locator("#answer")).to_contain_text("Nothing is waiting")
+        page.get_by_role("link", name="All questions").click()
+        page.get_by_role("link", name="Rubric").first.click()
+        page.get_by_label("Item 1's points").fill("0.5")
+        page.get_by_role("button", name="Save the rubric").click()
+        expect(page.get_by_role("status")).to_contain_text("Scores that moved: 1.")
     marks = {
         name: (standing.marks["ps1", "why"].score, standing.comments.get(("ps1", "why")))
         for name, standing in course.standings().items()
     }
-    assert marks == {"ada": (3, None), "bob": (0.5, "Use 1 sum."), "cyd": (0, "Use 1 sum.")}
+    assert marks == {"ada": (2.5, None), "bob": (0.5, "Use 1 sum."), "cyd": (0, "Use 1 sum.")}
 
 
 @pytest.mark.slow
