@@ -95,7 +95,8 @@ class Prose:
         def mathml(found: re.Match[str]) -> str:
             formula, typed = self._formulas[int(found[1])]
             try:
-                shown = Typesetter(self._macros, 20_000).mathml(formula.tex, formula.is_displayed)
+                tex = _with_plain_brackets(formula.tex)
+                shown = Typesetter(self._macros, 20_000).mathml(tex, formula.is_displayed)
             except BadFormula:
                 return f'<code class="bad-formula">{escape(typed)}</code>{found[2]}'
             shown = _PRIME.sub('<mo class="prime">', _OWN_FONT.sub("", shown))
@@ -120,6 +121,12 @@ class Prose:
                 # A page asks nothing of another host.
                 words = f"Picture: {picture.get('alt') or source}"
                 picture.replace_with(soup.new_tag("a", href=source, string=words))
+
+
+def _with_plain_brackets(tex: str) -> str:
+    """Chromium sets \\big( too wide, and drops any sized bracket that carries a power."""
+    sizes = "[bB]igg?" if re.search(r"\\[bB]igg?[)\]][_^]", tex) else "big"
+    return re.sub(rf"\\{sizes}(?=[()\[\]])", "", tex)
 
 
 def _upright(letter: str) -> str:
