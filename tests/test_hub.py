@@ -5,7 +5,6 @@ import os
 import re
 import secrets
 import shutil
-import socket
 import subprocess
 import tempfile
 import time
@@ -18,6 +17,7 @@ from playwright.sync_api import expect
 
 from grader.course.course import Course
 from grader.publish.public import refuse_leaks
+from scripts.installs.shared import free_port
 from tests.browser.lab import PATIENCE_MS, browser_page
 
 ROOT = Path(__file__).parents[1]
@@ -92,12 +92,6 @@ def machine():
         finally:
             for account in made:
                 subprocess.run(["userdel", "--force", account], check=True)
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @contextmanager

@@ -8,12 +8,10 @@ The page is Jupyter Notebook 6, which shows ipywidgets 7. It is not Colab's own.
 
 import os
 import re
-import socket
 import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -22,7 +20,7 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page
 
-from scripts.installs.shared import environment, notebooks, report, run
+from scripts.installs.shared import environment, free_port, notebooks, report, run, wait_for
 from tests.browser.lab import browser_page
 
 VERSIONS = Path(__file__).with_name("colab.txt")
@@ -54,26 +52,18 @@ def served(site: Path) -> Iterator[str]:
 
 @contextmanager
 def notebook_server(python: Path, folder: Path) -> Iterator[str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     options = ["--ip=127.0.0.1", f"--port={port}", "--NotebookApp.token=colab", "--allow-root"]
     env = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1", "OMP_NUM_THREADS": "1"}
     command = [str(python), "-m", "notebook", "--no-browser", *options]
     quiet = subprocess.DEVNULL
     server = subprocess.Popen(command, cwd=folder, env=env, stdout=quiet, stderr=quiet)
     try:
-        while server.poll() is None and not _listens(port):
-            time.sleep(0.5)
+        wait_for(server, port)
         yield f"http://127.0.0.1:{port}"
     finally:
         server.terminate()
         server.wait()
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def nudges(demo: Locator) -> Iterator[None]:

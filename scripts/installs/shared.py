@@ -1,7 +1,9 @@
 """What the checks have in common."""
 
+import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,21 @@ def environment(folder: Path, version: str, *wanted: object) -> Path:
         run(*uv, "venv", "--seed", "--python", version, folder)
     run(*uv, "pip", "install", "--python", folder, *wanted)
     return folder / "bin/python"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(server: subprocess.Popen[bytes], port: int) -> None:
+    while server.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.5)
+    sys.exit(f"The server stopped while starting: {server.args!r}")
 
 
 def notebooks(folder: Path, named: list[str]) -> list[Path]:

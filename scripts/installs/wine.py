@@ -9,17 +9,13 @@ Wine is not Windows.
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
-from urllib.request import urlopen
 
-from scripts.installs.shared import ROOT, report, run
+from scripts.installs.shared import ROOT, free_port, report, run, wait_for
 from tests.browser.lab import browser_page, open_notebook, run_all
 
 LECTURE = "course/04_gradient_descent.ipynb"
@@ -59,16 +55,13 @@ def set_up_wine(scratch: Path) -> Path:
 
 def faults_of_a_lecture(python: Path, home: Path, picture: Path) -> list[str]:
     """Start the handout as a student does, run a lecture in a browser, and step a demo."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     options = [f"--port={port}", "--ip=127.0.0.1", "--IdentityProvider.token=wine", "--no-browser"]
     options.append("--LabApp.expose_app_in_browser=True")
     # Wine's Python needs pipes for its input and output.
     piped = ["sh", "-c", ': | wine "$@" 2>&1 | cat > server.log', "-", str(python), "run.py"]
     server = subprocess.Popen([*piped, *options], cwd=home)
-    while server.poll() is None and not _answers(f"http://127.0.0.1:{port}/api"):
-        time.sleep(1)
+    wait_for(server, port)
     with browser_page() as page:
         open_notebook(page, f"http://127.0.0.1:{port}/lab/tree/{LECTURE}?token=wine")
         run_all(page)
@@ -80,12 +73,6 @@ def faults_of_a_lecture(python: Path, home: Path, picture: Path) -> list[str]:
         cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     return [json.dumps(o) for o in outputs if "ename" in o or o.get("name") == "stderr"]
-
-
-def _answers(address: str) -> bool:
-    with suppress(OSError), urlopen(address):
-        return True
-    return False
 
 
 def results(scratch: Path) -> Iterator[tuple[str, list[str]]]:
