@@ -53,7 +53,7 @@ def builds_in_time(root: Path) -> bool:
 def milliseconds(page: Any, control: Any) -> float:
     """The median time to paint after a key. A move past the control's end paints nothing."""
     control.focus()
-    times = []
+    times: list[float | None] = []
     for key in KEYS:
         # Uneven, so that the presses fall all over the screen's frame.
         page.wait_for_timeout(40 + 3 * len(times))

@@ -41,7 +41,7 @@ def load(page: Page, address: str) -> None:
 
 
 def sheets(page: Page, width: str) -> Iterator[Image.Image]:
-    whole = Image.open(io.BytesIO(page.screenshot(full_page=True)))
+    whole: Image.Image = Image.open(io.BytesIO(page.screenshot(full_page=True)))
     if width == "desktop" and whole.height > COLUMN_HEIGHT:
         # Below the first screen, there is nothing beside the text.
         box = page.locator(".content").bounding_box()

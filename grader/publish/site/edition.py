@@ -11,7 +11,15 @@ from grader.publish.bundled import bundled
 from grader.publish.public import files_in, refuse_leaks
 from grader.publish.site.assets import FOLDER
 from grader.publish.site.book import HELPERS, book
-from grader.publish.site.contents import SETS, Links, in_order, is_page, notebook_in, part_of
+from grader.publish.site.contents import (
+    SETS,
+    Links,
+    in_order,
+    is_page,
+    notebook_in,
+    page_of,
+    part_of,
+)
 from grader.publish.site.downloads import downloads
 from grader.publish.site.front import ANIMATION, front_page
 from grader.publish.site.notes import NOTES, bound, chapter, cover
@@ -59,8 +67,8 @@ def site_files(
         first = chapter(cover([page for page, _ in made]), cache.assets("cover"), browser)
         site[NOTES] = bound(first, [(page, pdf) for page, pdf in made if pdf])
     pages = _all_pages({page.path: page for page, _ in made}, links, cache)
-    shown = {page.path: plain_text(page.html).encode() for page in pages}
-    refuse_leaks(course, {f"the page of {path} ": text for path, text in shown.items()}, "The site")
+    shown = {page_of(page.path): plain_text(page.html).encode() for page in pages}
+    refuse_leaks(course, shown, "The site")
     site |= {path: files[path] for path in {*links.used, ANIMATION} & {*files} if not is_page(path)}
     front = front_page(pages, cache, site)
     return site | _assets(pages, cache) | book(front, pages)

@@ -67,8 +67,10 @@ class Prose:
         for part in soup.children:
             if isinstance(part, Tag) and re.fullmatch("h[1-6]", part.name):
                 yield self._heading(part)
-            elif html := (part.decode() if isinstance(part, Tag) else part.output_ready()).strip():
-                yield self._typeset(html)
+            elif isinstance(part, Tag):
+                yield self._typeset(part.decode())
+            elif words := part.get_text().strip():
+                yield self._typeset(escape(words))
 
     def html(self, text: str) -> str:
         parts = self.blocks(text)
