@@ -20,7 +20,7 @@ def exam(course: Course, name: str, versions: int) -> None:
     questions = papers[0].questions
     minutes = sum(generator.minutes for generator, _ in questions)
     say(
-        f"Wrote {counted(versions, 'paper')} and {counted(versions, 'scheme')} to {nearby(folder)}: "
+        f"Wrote {counted(versions, 'version')}, paper and mark scheme, to {nearby(folder)}: "
         f"{counted(len(questions), 'question')}, {papers[0].marks} marks, about {minutes} minutes' "
         f"work. {RECORD} there lists the problems."
     )
