@@ -1,5 +1,7 @@
 """Wrong solutions to the project, each with its hint, and right ones unlike the model's."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -26,7 +28,7 @@ def numbers_of(X):
 
 def with_categories(X, X_train, names=("airline", "month", "weekday")):
     flags = {f"{name} {v}": X[name] == v for name in names for v in X_train[name].unique()}
-    return pd.concat([X[["sched_dep_time", *WEATHER]], pd.DataFrame(flags)], axis=1)
+    return pd.concat([X[["sched_dep_time", *WEATHER]], pd.DataFrame(flags, X.index)], axis=1)
 
 
 def looked_up(X, column):
@@ -176,40 +178,45 @@ def simulated_outcomes(rng, flights):
     return (rng.random(len(flights)) < sigmoid(scores)).astype(int)
 
 
-def simulated_year(rng, given, target):
-    """`target` is given a function from a choice of features to their skill in this year."""
+def simulated_year(rng, given):
+    """X_train, y_train, X_test and y_test, with a third of the days held out."""
     flights = given.load_departures()
     flights["late"] = simulated_outcomes(rng, flights)
     dates = flights.groupby(["month", "day"]).ngroup().to_numpy()
-    X_train, y_train, X_test, y_test = given.deal(flights, rng.permutation(365)[dates] % 3 == 0)
+    return given.deal(flights, rng.permutation(365)[dates] % 3 == 0)
 
-    def skill_of(features):
-        return given.skill(y_test, logistic_on(features, X_train, y_train, X_test), y_train)
 
-    least = target(skill_of, X_train)
-    return case(X_train, y_train, X_test, gives=given.skill_at_least(least, y_test, y_train))
+def telling_year(rng, given, weak, sound):
+    """A year in which each sound choice of features clearly beats the weak one.
+
+    The target lies between them. A choice is a function of a table and the training table.
+    """
+    for _ in range(100):
+        X_train, y_train, X_test, y_test = simulated_year(rng, given)
+        choices = [partial(choice, X_train=X_train) for choice in (weak, *sound)]
+        chances = (logistic_on(choice, X_train, y_train, X_test) for choice in choices)
+        low, *high = (given.skill(y_test, p, y_train) for p in chances)
+        if min(high) > low + 3:
+            target = given.skill_at_least(0.7 * low + 0.3 * min(high), y_test, y_train)
+            return case(X_train, y_train, X_test, gives=target)
+    raise ValueError("in no simulated year do the sound features clearly help")
 
 
 @inputs("late_chances_useful", draws=1)
 def year_for_a_useful_model(rng, given):
-    return simulated_year(rng, given, lambda *_: 1)
+    X_train, y_train, X_test, y_test = simulated_year(rng, given)
+    return case(X_train, y_train, X_test, gives=given.skill_at_least(1, y_test, y_train))
 
 
 @inputs("late_chances_good", draws=1)
 def year_for_a_good_model(rng, given):
-    """The target lies a quarter of the way from the clock alone to every numeric column."""
-
-    def target(skill_of, _):
-        return 0.75 * skill_of(lambda X: X[["sched_dep_time"]]) + 0.25 * skill_of(numbers_of)
-
-    return simulated_year(rng, given, target)
+    """The clock alone misses, and the clock with the weather passes."""
+    sound = [partial(with_categories, names=[])]
+    return telling_year(rng, given, lambda X, X_train: X[["sched_dep_time"]], sound)
 
 
 @inputs("late_chances_strong", draws=1)
 def year_for_a_strong_model(rng, given):
-    """The target lies a little of the way from every numeric column to the categories too."""
-
-    def target(skill_of, X_train):
-        return 0.93 * skill_of(numbers_of) + 0.07 * skill_of(lambda X: with_categories(X, X_train))
-
-    return simulated_year(rng, given, target)
+    """The numeric columns miss, and indicators for either the airline or the month pass."""
+    sound = [partial(with_categories, names=[name]) for name in ("airline", "month")]
+    return telling_year(rng, given, lambda X, X_train: numbers_of(X), sound)

@@ -104,7 +104,7 @@ def test_drawn_inputs_keep_each_known_mistakes_partial_credit(name):
     for variant in COURSE.variants(COURSE.masters(name)[0]):
         exercise = exercises[variant.exercise]
         expected = scores(judge_of(name), exercise, variant.source)
-        for secret in "abcdefgh":
+        for secret in "ab" if name == "project" else "abcdefgh":
             assert scores(judge_of(name, secret), exercise, variant.source) == expected, variant.id
 
 

@@ -21,7 +21,6 @@ from tests.grader.small_course import SmallCourse
 
 ROOT = Path(__file__).parents[1]
 COURSE = Course.at(ROOT)
-NOT_TAUGHT = ("__init__", "lab")
 every_set = pytest.mark.parametrize("name", COURSE.assignments())
 # The README's command tries the first, and CI all.
 first_set_quickly = pytest.mark.parametrize(
@@ -108,8 +107,10 @@ def test_plain_nbgrader_gives_the_model_full_marks_and_the_blank_none(name, tmp_
 
 def maths_functions():
     paths = sorted(Path(helpers.__file__).parent.glob("*.py"))
-    modules = [import_module(f"helpers.{p.stem}") for p in paths if p.stem not in NOT_TAUGHT]
-    found = [getattr(module, name) for module in modules for name in module.__all__]
+    modules = [import_module(f"helpers.{p.stem}") for p in paths if not p.stem.startswith("_")]
+    # Only the formulas list their names. The other modules start programs.
+    found = [getattr(module, name) for module in modules for name in getattr(module, "__all__", ())]
+    assert len(found) > 50
     return list(filter(inspect.isfunction, found))
 
 

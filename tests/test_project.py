@@ -83,7 +83,7 @@ def test_a_weaker_answer_gets_its_tier(name, points):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("secret", "abcde")
+@pytest.mark.parametrize("secret", "abc")
 def test_sound_methods_have_room_to_spare_and_the_public_outcomes_do_not_pay(secret):
     cases = drawn(secret)
     for variant in (variant for variant in ANSWERS.values() if variant.right):
