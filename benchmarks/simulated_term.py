@@ -17,6 +17,7 @@ from grader.model.master import student_notebook
 from grader.model.person import Person
 from grader.model.result import Mark, Result
 from grader.model.submission import TIMESTAMP, Submission
+from helpers.lab import use_this_environment
 
 RULES = """timezone = "UTC"
 penalty_per_day = 10
@@ -35,6 +36,7 @@ weight = 4
 
 def simulate_term(course: Course, size: int, seed: int = 2027) -> list[Person]:
     """Every assignment is past its due date, and marked."""
+    use_this_environment()
     rng, names = random.Random(seed), course.assignments()
     ids = [f"student{number:04}" for number in range(1, size + 1)]
     people = [

@@ -29,12 +29,14 @@ def report(
     ] = None,
 ) -> None:
     """Write a page for the instructor under reports/."""
+    course = current_course()
+
     from grader.commands import pages, term
 
     if assignment:
-        pages.report(current_course(), assignment)
+        pages.report(course, assignment)
     else:
-        term.term_report(current_course())
+        term.term_report(course)
 
 
 @app.command()

@@ -22,9 +22,8 @@ def status(course: Course) -> None:
     progress = term_progress(course, totals)
     width = max((len(each.name) for each in progress if each.stands), default=0)
     for each in (each for each in progress if each.stands):
-        say(f"{each.name:{width}}  {each.stands}{'' if each.step else '.'}")
-        if step := each.step:
-            say(f"{'':{width}}  → {step.what}. {step.briefly}", "yellow")
+        todo = f" → {each.step.what}. {each.step.briefly}" if each.step else "."
+        say(f"{each.name:{width}}  {each.stands}{todo}", "yellow" if each.step else "")
     if idle := [each.name for each in progress if not each.stands]:
         say(f"No due date, and nothing collected: {', '.join(idle)}.")
     if any(total.counted or total.waiting for total in totals.students):

@@ -35,7 +35,7 @@ def without_dates_and_students(path: Path) -> bytes:
 
 
 def _parsed(path: Path) -> tomlkit.TOMLDocument:
-    return tomlkit.parse(path.read_bytes().decode("utf-8-sig"))
+    return tomlkit.parse(path.read_text(encoding="utf-8-sig"))
 
 
 def _this_terms(document: tomlkit.TOMLDocument) -> Iterator[tuple[Any, str]]:

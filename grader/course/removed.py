@@ -65,5 +65,15 @@ def read_removed(root: Path) -> Removed:
         ) from None
 
 
+def refuse_removed(root: Path, students: Iterable[str]) -> None:
+    """Their folders may have come back from a backup, or a removal may have been cut short."""
+    removed = read_removed(root)
+    if back := sorted(student for student in students if removed.has(Person(student))):
+        raise CourseError(
+            f"{back[0]} was removed, but has work in the course. Run `mlcourse remove {back[0]}` "
+            f"again, or `mlcourse readmit {back[0]}`."
+        )
+
+
 def _ids(person: Person) -> list[str]:
     return [as_id(person.id), as_id(person.email)]

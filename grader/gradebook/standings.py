@@ -9,6 +9,7 @@ import sqlalchemy as sql
 from nbgrader import api
 
 from grader.course.course import Course
+from grader.course.removed import refuse_removed
 from grader.course.settings import FILE
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import open_gradebook
@@ -53,7 +54,7 @@ def _sheet(
         person.id: Standing(person.id, person.first_name, person.last_name, person.email)
         for person in enrolled(book).values()
     }
-    handed_in = lateness.handed_in(assignment)
+    refuse_removed(course.root, handed_in := lateness.handed_in(assignment))
     standings |= {s: Standing(s, "", "", "") for s in handed_in if s not in standings}
     policy, known = attempts.policy, {student.casefold() for student in standings}
     if only is not None:

@@ -1,5 +1,6 @@
 """Decide which student each row of an instructor's own spreadsheet is about."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 
 from grader.files.spreadsheets import Table, title_key
@@ -35,8 +36,9 @@ class StudentFinder:
         if self._by_id[written := _plain(table.cell(row, "student"))]:
             ids, name = [written], ""
         for known in (self._by_id, self._by_number):
-            if found := {person for each in ids for person in known[each]}:
-                return only([person for person in found if person.answers_to(name)])
+            if found := Counter(person for each in set(ids) for person in known[each]):
+                # An id and an email that agree outweigh another spelling of the name.
+                return only([p for p, times in found.items() if times > 1 or p.answers_to(name)])
         return self._by_name_alone(table, row, name)
 
     def _by_name_alone(self, table: Table, row: list[str], name: str) -> Person | None:

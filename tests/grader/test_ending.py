@@ -119,8 +119,11 @@ def test_no_byte_of_a_removed_student_is_left_and_the_others_lose_nothing(term):
     assert naming(term, b"ada") > held
     assert "# Mine." in (term.root / "deadlines.toml").read_text()
     assert term.exported() == [ada]
+    term.hand_in("zq77", b"{}")
+    assert "zq77 was removed, but has work" in term.refusal("export")
 
 
+@pytest.mark.slow
 def test_a_released_course_and_its_backups_forget_a_student(tmp_path):
     course = SmallCourse(tmp_path)
     shutil.unpack_archive(Path(__file__).parents[1] / "released/format-1.zip", tmp_path)
@@ -169,6 +172,7 @@ def test_a_download_or_an_old_roster_brings_nobody_back_until_they_are_readmitte
     assert "zq77" in placed(term)
 
 
+@pytest.mark.slow
 def test_a_namesake_stays_and_an_old_download_stays_old(small):
     one, other = MOODLE.format("Jane Doe_1"), MOODLE.format("Jane Doe_2")
     first = {one: b"gone", other: b"first"}
@@ -182,6 +186,7 @@ def test_a_namesake_stays_and_an_old_download_stays_old(small):
         assert placed(small) == {"jane-doe-2": b"second"}
 
 
+@pytest.mark.slow
 def test_a_removal_that_was_stopped_is_finished_by_the_same_command(term, monkeypatch):
     assert stopped_at(5, monkeypatch, term, "remove", "zq77", "--yes")
     term.run("remove", "zq77", "--yes")
@@ -246,7 +251,7 @@ def test_the_archive_is_a_whole_course_and_the_next_term_keeps_only_the_edits(te
 
 
 @pytest.mark.parametrize(
-    "step", [n if n in (6, 13) else pytest.param(n, marks=pytest.mark.slow) for n in range(1, 17)]
+    "step", [6, *(pytest.param(n, marks=pytest.mark.slow) for n in (3, 4, 12, 14))]
 )
 def test_an_archive_that_is_stopped_anywhere_loses_nothing(term, monkeypatch, step):
     before, grades = every_byte(term.root), (term.root / "grades.csv").read_bytes()

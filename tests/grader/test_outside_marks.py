@@ -38,6 +38,7 @@ def read(path, text=None, **options):
         'Name,Q1,Q2,Total,Grade\n"Ex, Ada",40,5,45,B\nJose de la Pena,20,2.5,22.5,F',
         "Surname,First name,Score (%)\nEx,Ada,75\nde la Peña,José,37.5%",
         'Student,ID,Quiz (1),Exam (2)\nPoints Possible,,5,60.00\n"Ex, Ada",101,1,45\n,102,1,22.5',
+        "id,email,name,mark\nada,ada@example.org,Ада,45\n42,,,22.5",
         "student,Paper\nada,45\nada,45\n0042,22.5\njd1,\njd2,-",
     ],
 )

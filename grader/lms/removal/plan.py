@@ -148,8 +148,10 @@ def _downloads(
 
 
 def _deadlines(path: Path, student: str) -> Iterator[Change]:
-    if path.exists() and not path.read_bytes().endswith(text := without_student(path, student)):
-        yield Change("Their lines in", path, partial(save_file, path, text))
+    if path.exists():
+        text = without_student(path, student)
+        if text != path.read_text(encoding="utf-8-sig").encode():
+            yield Change("Their lines in", path, partial(save_file, path, text))
 
 
 def _rows(
