@@ -57,7 +57,8 @@ def ours(page: Any, root: Path) -> tuple[float, list[float]]:
     """Seconds until the server is ready, and milliseconds for each step."""
     started = time.perf_counter()
     server, links = start_server(root, "--port", 0)
-    ready, steps = time.perf_counter() - started, []
+    ready = time.perf_counter() - started
+    steps: list[float] = []
     try:
         page.goto(links["Instructor"])
         page.locator(".queues a").first.click()

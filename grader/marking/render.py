@@ -15,13 +15,22 @@ from grader.marking.progress import FORMGRADER
 from grader.markup.code import coloured
 from grader.markup.renderer import Renderer
 from grader.model.marking import INSTRUCTOR, MarkedCell
+from grader.model.submission import joined
 from grader.pages import render
 from grader.pages.work import WrittenCell, written_cell
 
 
 def shown(cells: Sequence[RawCell]) -> list[WrittenCell]:
     renderer = Renderer()
-    return [written_cell(cell, renderer) for cell in cells]
+    return [_with_printing(cell, written_cell(cell, renderer)) for cell in cells]
+
+
+def _with_printing(cell: RawCell, written: WrittenCell) -> WrittenCell:
+    """Feedback leaves out what code prints, but a marker may have to check those numbers."""
+    plain = [output for output in cell.get("outputs", []) if not render.displays([output])]
+    texts = (output.get("text") or output.get("data", {}).get("text/plain") for output in plain)
+    printed = [Markup('<pre class="printed">{}</pre>').format(joined(t)) for t in texts if t]
+    return WrittenCell([*written.shown[:1], *printed, *written.shown[1:]], written.errors)
 
 
 def drawn(cells: Sequence[RawCell]) -> list[Markup]:

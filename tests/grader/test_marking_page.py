@@ -12,7 +12,16 @@ import pytest
 from grader.gradebook.marking import claims
 from grader.model.status import Status
 from tests.grader.marking_page import SCHEME, THEN, WHY, Marker, serving, two_questions
-from tests.grader.small_course import ROOT, SmallCourse, find, insert, needs_confinement, text
+from tests.grader.small_course import (
+    ROOT,
+    SmallCourse,
+    cell,
+    code,
+    find,
+    insert,
+    needs_confinement,
+    text,
+)
 
 pytestmark = needs_confinement
 LACKING = "import a_library_of_my_own as own\ndef double(x): return own.twice(x)"
@@ -61,10 +70,10 @@ def ann(link, boss):
     return Marker(link("Ann"), boss)
 
 
-def stored(course, student, cell="why"):
+def stored(course, student, name="why"):
     """As nbgrader's own API, and so the formgrader, has it."""
     with course.book() as book:
-        grade = book.find_grade(cell, "ps1", "ps1", student)
+        grade = book.find_grade(name, "ps1", "ps1", student)
         return grade.manual_score, grade.needs_manual_grade
 
 
@@ -80,7 +89,7 @@ def test_a_mark_reaches_nbgrader_the_export_and_feedback(course, boss):
     boss.press("save", item=["1", "2"], adjustment="−0,5", comment="Say *why*.")
     assert boss.text("#done") == "Saved 1.5 / 4."
     boss.find("ada", "And then").press("save", item="1")
-    assert [stored(course, "ada", cell) for cell in ("why", "then")] == [(1.5, False), (1, False)]
+    assert [stored(course, "ada", name) for name in ("why", "then")] == [(1.5, False), (1, False)]
     assert "12.5" in course.exported()[0].values()
     page = feedback(course, "ada")
     assert all(part in page for part in ["says why", "vague", "−0.5", "Say <em>why</em>"])
@@ -274,6 +283,27 @@ def test_grading_another_file_clears_its_holds_and_flags_a_marked_answer(course,
     assert stored(course, "gus") == (1, True)
 
 
+@pytest.mark.slow
+def test_a_task_is_marked_alone_with_all_the_work_and_what_it_printed(tmp_path):
+    source = two_questions()
+    scheme = "=== BEGIN MARK SCHEME ===\n- tidy (1)\n- named well (2)\n=== END MARK SCHEME ==="
+    source.cells.append(task := cell("text", "style", f"## 6. Style\n\nBe neat.\n\n{scheme}", 3))
+    task.metadata.nbgrader["task"] = True
+    course = SmallCourse(tmp_path, source)
+    work = course.work()
+    insert(work, "ask2", code("print('<i>', 6 * 7)\n7 * 8"))
+    for student in ("ada", "bob"):
+        course.hand_in(student, work)
+    course.run("grade", "ps1")
+    with serving(course) as link:
+        boss = Marker(link("Instructor")).queue("ps1/style")
+        (student,) = boss.students()
+        assert "Be neat" in boss.text("#question") and boss.text(".printed") == "<i> 42 56"
+        boss.press("save", item="2", comment="Neat.")
+    assert stored(course, student, "style") == (2, False)
+    assert all(part in feedback(course, student) for part in ["named well", "Neat."])
+
+
 def test_reusable_comments_and_averages_are_shared(boss, ann):
     ann.queue().send("comments", comment="Show <your> working.")
     ann.press("save", item=["1", "3"])
@@ -281,7 +311,7 @@ def test_reusable_comments_and_averages_are_shared(boss, ann):
     assert "Show <your> working." in boss.find("dev").text("#comments")
     boss.press("save", item="1")
     assert "Ann 1.50 over 2 Instructor 1.00 over 1 Everyone 1.33" in boss.get().text(".wide td")
-    assert "2 of 5" in boss.text(".queues")
+    assert "2 left of 5" in boss.text(".queues")
     assert len(ann.get("answers", cell=WHY, by="Instructor").page.select("td a")) == 2
     assert "Instructor" not in ann.get().text("main")
 
