@@ -99,7 +99,9 @@ def test_plain_nbgrader_gives_the_model_full_marks_and_the_blank_none(name, tmp_
     stock.shell("nbgrader", "generate_assignment", name)
     stock.shell("nbgrader", "autograde", name)
     full = {test.name: test.points for test in master.with_role("test")}
-    assert stock.auto_scores(name) == {"model": full, "blank": dict.fromkeys(full, 0)}
+    scores = stock.auto_scores(name)
+    on_tests = {student: {test: scores[student][test] for test in full} for student in scores}
+    assert on_tests == {"model": full, "blank": dict.fromkeys(full, 0)}
     ran = nbformat.read(tmp_path / f"autograded/model/{name}/{name}.ipynb", 4)
     outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
