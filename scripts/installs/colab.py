@@ -136,7 +136,7 @@ def results(scratch: Path, site: Path, named: list[str]) -> Iterator[tuple[str, 
             Path(folder, path.stem, path.name).write_text(text, "utf-8")
             address = f"{server}/notebooks/{path.stem}/{path.name}"
             count, faults = faults_of(page, address, scratch / f"{path.stem}.png")
-            yield f"{path.name}, {count} demos", faults
+            yield f"{path.relative_to(site)}, {count} demos", faults
         now = set(run(*pip, "list", "--format=freeze", cwd=folder).lower().split())
         yield "nothing was upgraded", sorted(versions - now)
 

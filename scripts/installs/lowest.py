@@ -27,7 +27,7 @@ def results(scratch: Path, named: list[str]) -> Iterator[tuple[str, list[str]]]:
         said = run(python, "-m", "grader", "demo", "--students", 4, cwd=course, env=env)
         yield "demo", [] if "All 4 scores equal" in said else [said]
     for path in notebooks(course / "course", named):
-        yield path.name, json.loads(run(python, EXECUTE, path, env=env))
+        yield str(path.relative_to(course)), json.loads(run(python, EXECUTE, path, env=env))
 
 
 if __name__ == "__main__":
