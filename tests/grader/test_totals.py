@@ -209,7 +209,7 @@ def test_status_and_the_report_say_what_is_next_and_who_is_behind(term):
     assert "Write feedback" not in term.run("status")
     assert "2 students falling behind" in term.run("report")
     page = words(term.root / "reports/term.html")
-    assert "<i>Bo</i> Ey bo 33% so far. Missed ps3. The mean is under 60%." in page
+    assert "<i>Bo</i> Ey bo 33.3% so far. Missed ps3. The mean is under 60%." in page
 
 
 @pytest.mark.parametrize(
