@@ -9,6 +9,7 @@ from helpers.checks.call import Function
 from helpers.checks.misreadings import EDGE, IN_A_SUM, UNNAMED
 
 LIKE = "It gives what a right answer would if"
+DERIVED = "something made from"
 # For a function or a method: what is written in its place, where "" leaves it out.
 CALLS = {
     "sum": {"mean": "it took a mean where a sum is due", "": "a sum were left out"},
@@ -61,9 +62,10 @@ def slips_of(source: str, name: str, given: dict[str, Any]) -> Iterator[tuple[st
     tree = ast.parse(source)
     describe = _Describer(tree, name)
     nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
+    divisors = [n.right for n in nodes if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Div)]
     # Where two slips give the same results, a wrong function is the plainer account.
     for node in sorted(nodes, key=lambda node: not isinstance(node, ast.Call)):
-        for words, slipped in _slips_at(node, describe):
+        for words, slipped in _slips_at(node, describe, node in divisors):
             # A slip may leave code that cannot even be defined.
             with suppress(Exception):
                 exec(_compiled_with(tree, node, slipped), namespace := dict(given))
@@ -109,7 +111,7 @@ class _Describer:
                 return f"the {name.replace('_', ' ')}"
         for sources in (_names(node), self._sources(node)):
             if 0 < len(named := [f"`{name}`" for name in self._arguments if name in sources]) < 4:
-                return f"something made from {' and '.join(named)}"
+                return f"{DERIVED} {' and '.join(named)}"
         return UNNAMED
 
 
@@ -117,7 +119,7 @@ def _names(node: ast.expr) -> list[str]:
     return [part.id for part in ast.walk(node) if isinstance(part, ast.Name)]
 
 
-def _slips_at(node: ast.expr, describe: _Describer) -> Iterator[Slip]:
+def _slips_at(node: ast.expr, describe: _Describer, is_divisor: bool) -> Iterator[Slip]:
     match node:
         case ast.BinOp(op=ast.Pow(), left=base):
             yield "a power, such as a square, were left out", base
@@ -127,7 +129,7 @@ def _slips_at(node: ast.expr, describe: _Describer) -> Iterator[Slip]:
         case ast.BinOp(op=ast.Add() | ast.Sub(), right=ast.Constant(value=int(n) | float(n))):
             yield from _offset_slips(node, n, describe)
         case ast.BinOp() if type(node.op) in OPERATORS:
-            yield from _arithmetic_slips(node, describe)
+            yield from _arithmetic_slips(node, describe, is_divisor)
         case ast.UnaryOp(op=ast.USub(), operand=inner):
             yield "a minus sign were left out", inner
         case ast.Compare(left=left, ops=[op], comparators=right):
@@ -151,15 +153,22 @@ def _offset_slips(node: ast.BinOp, number: float, describe: _Describer) -> Itera
     meaning = "" if name == "`n`" else f", where n is {name}"
     for used in dict.fromkeys([0, -due, due + 1, due - 1]):
         slipped = ast.BinOp(node.left, ast.Add(), ast.Constant(used))
-        yield f"it used {_n_plus(used)} in place of {_n_plus(due)}{meaning}", slipped
+        if name == UNNAMED or name.startswith(DERIVED):
+            way = "large" if used > due else "small"
+            yield f"{name} were too {way} by {abs(used - due):g}", slipped
+        else:
+            yield f"it used {_n_plus(used)} in place of {_n_plus(due)}{meaning}", slipped
 
 
 def _n_plus(number: float) -> str:
     return f"n {'+' if number > 0 else '−'} {abs(number):g}" if number else "n"
 
 
-def _arithmetic_slips(node: ast.BinOp, describe: _Describer) -> Iterator[Slip]:
+def _arithmetic_slips(node: ast.BinOp, describe: _Describer, is_divisor: bool) -> Iterator[Slip]:
     other, swapped, lost = OPERATORS[type(node.op)]
+    if is_divisor and isinstance(node.op, ast.Mult):
+        # A factor of a denominator is something that the student divides by.
+        _, swapped, lost = OPERATORS[ast.Div]
     left, right = node.left, node.right
     yield lost.format(describe(right)), left
     if not isinstance(node.op, ast.Div):
@@ -191,7 +200,8 @@ def _call_slips(node: ast.Call) -> Iterator[Slip]:
             yield from ((words, inner) for inner in [*node.args[:1], owner] if inner)
     if name in ("max", "min", "maximum", "minimum") and len(node.args) == 2:
         limit = "lower" if "max" in name else "upper"
-        yield from ((f"a value were not held to its {limit} limit", arg) for arg in node.args)
+        values = (arg for arg in node.args if not isinstance(arg, ast.Constant))
+        yield from ((f"a value were not held to its {limit} limit", arg) for arg in values)
     yield from _counting_slips(node, name)
     for keyword in node.keywords:
         rest = [other for other in node.keywords if other is not keyword]
