@@ -67,7 +67,7 @@ def main() -> None:
     for code in ("import pandas", "import helpers", "import helpers.linear"):
         waits[f"`{code}`"] = command_seconds(sys.executable, "-c", code)
     waits["`mlcourse --help`"] = command_seconds(*MLCOURSE, "--help")
-    for path in sorted(ROOT.glob("course/*.ipynb")):
+    for path in sorted(ROOT.glob("course/[0-9]*.ipynb")):
         waits[f"Run All, {path.name[:2]}"] = median(run_all_seconds(path) for _ in range(RUNS))
     for name, wait in waits.items():
         row(name, f"{wait:.2f}", f"{wait / stack:.1f}")

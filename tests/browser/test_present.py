@@ -18,7 +18,7 @@ from tests.browser.lab import browser_page, find_chromium
 from tests.browser.presenter import faults_of, live_demo, presenting, stage_faults, wait_until
 
 ROOT = Path(__file__).parents[2]
-LECTURES = [path for path in sorted(ROOT.glob("course/*.ipynb")) if path.name[:2] != "00"]
+LECTURES = [path for path in sorted(ROOT.glob("course/[0-9]*.ipynb")) if path.name[:2] != "00"]
 CELLS = [
     new_markdown_cell("# 14 · A test\n\nA model has a loss. **Is it low?**"),
     new_code_cell(

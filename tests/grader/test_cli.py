@@ -22,7 +22,7 @@ def test_outside_a_course_the_cause_is_one_line(tmp_path):
 def test_init_makes_a_course_that_is_found_from_below_and_overwrites_nothing(tmp_path):
     init(tmp_path)
     course = Course.at(tmp_path / "release/ps1")
-    assert (course.root, len(course.assignments())) == (tmp_path.resolve(), 8)
+    assert (course.root, len(course.assignments())) == (tmp_path.resolve(), 9)
     with pytest.raises(CourseError, match="not empty"):
         init(tmp_path)
 

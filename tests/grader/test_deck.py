@@ -15,7 +15,7 @@ from grader.publish.deck.passages import passages_in
 from grader.publish.deck.slides import slides_of
 from grader.publish.deck.teaching import TeachingNotes, teaching_notes
 
-LECTURES = sorted(Path(__file__).parents[2].glob("course/*.ipynb"))
+LECTURES = sorted(Path(__file__).parents[2].glob("course/[0-9]*.ipynb"))
 TEXT = "## Pulls\n\nEach pulls on the line, if gently. It costs $a. B$. We call it **tension**."
 
 

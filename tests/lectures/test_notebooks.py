@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 from helpers.checks import Practice
 
 COURSE = Path(__file__).parents[2] / "course"
-NOTEBOOKS = sorted(COURSE.glob("*.ipynb"))
+NOTEBOOKS = sorted(COURSE.glob("[0-9]*.ipynb"))
 WIDGET = "application/vnd.jupyter.widget-view+json"
 SOLUTION = re.compile(r"<summary>Solution</summary>\s*```python\n(.*?)```", re.DOTALL)
 RELEASE = "ee79028"
