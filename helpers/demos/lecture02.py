@@ -207,7 +207,7 @@ def confident_error(photos: int = 10) -> Demo:
     price.plot(p, -np.log(p), color=INK)
     price.set(xlim=(-0.05, 1.05), ylim=(-0.2, tallest), title="The cost of one photo")
     price.set(xlabel="probability given to the truth", ylabel="surprise")
-    bill.set(xlim=(0.3, photos + 0.7), ylim=price.get_ylim(), title="The bill")
+    bill.set(xlim=(0.3, photos + 0.7), ylim=price.get_ylim(), title="Every photo's cost")
     bill.set(xlabel="photo", ylabel="surprise", xticks=range(1, photos + 1, -(-photos // 10)))
     groups = [
         (
@@ -251,7 +251,7 @@ def confident_error(photos: int = 10) -> Demo:
             return Readout(numbers, "Certain, and wrong: the loss is infinite.", alarm=True)
         if abs(confidence - (1 - error)) < 0.005:
             return Readout(numbers, "Honest: it is right exactly as often as it claims.")
-        verdict = "Overconfident" if confidence > 1 - error else "Too modest"
+        verdict = "Overconfident" if confidence > 1 - error else "Underconfident"
         return Readout(
             numbers, f"{verdict}: it claims {confidence:.0%} and scores {1 - error:.0%}."
         )

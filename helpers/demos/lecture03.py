@@ -382,7 +382,7 @@ def lack_of_fit(seed: int = 2) -> kit.Picture:
     cases = {
         "Input noise": (x + rng.normal(0, 0.14, n), straight, nobody, ""),
         "Wrong labels": (x, np.where(mistyped, straight / 10, straight), mistyped, "mistyped"),
-        "A latent variable": (x, straight + 0.26 * revised - 0.15, revised, "revised"),
+        "A latent variable": (x, straight + 0.26 * revised - 0.15, revised, "studied"),
         "Too simple a model": (x, 0.9 - 1.25 * np.exp(-5 * x) + noise, nobody, ""),
     }
     figure, panels = kit.panels(4, height=3)

@@ -137,6 +137,22 @@ def _loss_axes(axes: Axes, problem: LineProblem, end: float, label: str = "step"
     axes.axhline(floor, color=GREY, linestyle=":", linewidth=1.4)
 
 
+def in_the_fog() -> kit.Picture:
+    """A loss curve that is faint, except at the one point where it is known."""
+    curve, w = CURVES["one valley"], -2
+    figure, (axes,) = kit.panels(height=2.6)
+    grid = np.linspace(-3.2, 4.4, 200)
+    axes.plot(grid, curve.loss(grid), color=GREY, alpha=0.15, linewidth=8)
+    near = np.array([-0.35, 0.35])
+    axes.plot(w + near, curve.loss(w) + curve.gradient(w) * near, color=ORANGE, linewidth=4)
+    axes.plot(w, curve.loss(w), "o", color=BLUE, markersize=11)
+    axes.text(w + 0.25, curve.loss(w) + 2, "You know the height and the slope here")
+    axes.text(1, 4, "Where is the bottom?", color=GREY, ha="center")
+    axes.set(xlabel="weight $w$", ylabel="loss $L(w)$", xticks=[], yticks=[], ylim=(-3, 32))
+    figure.description = "A faint loss curve. Only one point and its slope are clear."
+    return figure
+
+
 def which_way() -> kit.Picture:
     """The slope at three points of a bowl, and the step that each one calls for."""
     curve = CURVES["one valley"]
