@@ -54,15 +54,17 @@ def curve_as_plane() -> kit.Picture:
     flat.plot(grid, curve, color=RED)
     flat.plot(x, y, color=INK, **POINTS)
     flat.set(title="Against $x$: a curve", xlabel="input $x$", ylabel="simulated $y$", ylim=(0, 4))
+    flat.set(xticks=[-1, 0, 1], yticks=range(5))
     space.plot_surface(u, v, b + w1 * u + w2 * v, color=kit.SKY, alpha=0.35, shade=False)
     space.plot(grid, grid**2, 0, ":", color=GREY)
     space.plot(grid, grid**2, curve, color=RED)
     for each, height in zip(x, y, strict=True):
         space.plot([each] * 2, [each**2] * 2, [0, height], color=GREY, linewidth=0.8)
     space.plot(x, x**2, y, color=INK, **POINTS)
-    space.set(title="Against $x$ and $x^2$: a plane", xlabel="$x$", ylabel="$x^2$", zlabel="$y$")
-    space.set(xticks=[-1, 0, 1], yticks=[0, 0.5, 1], zticks=[0, 2, 4], zlim=(0, 4))
+    space.set(title="Against $x$ and $x^2$: a plane", xlabel="x", ylabel="x²", zlabel="y")
+    space.set(xticks=[-1, 0, 1], yticks=[0, 1], zticks=[0, 2, 4], zlim=(0, 4))
     space.view_init(elev=18, azim=-62)
+    space.set_box_aspect(None, zoom=1.12)
     figure.description = (
         "On the left, seven points near a parabola. On the right, the same points above a floor "
         "with axes x and x squared. They lie near a tilted plane, and the parabola lies in it."

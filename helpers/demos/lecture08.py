@@ -304,7 +304,7 @@ def normal_quantiles(ads: pd.DataFrame | None = None) -> kit.Picture:
 
 def _common_cause(axes: Axes) -> None:
     """Arrows from the town's size to both its budget and its sales."""
-    places = {"town size": (0.5, 0.85), "TV budget": (0.17, 0.25), "sales": (0.87, 0.25)}
+    places = {"town size": (0.5, 0.85), "TV budget": (0.24, 0.25), "sales": (0.8, 0.25)}
     box = {"boxstyle": "round,pad=0.4", "facecolor": "white", "edgecolor": INK}
     for name, place in places.items():
         axes.text(*place, name, ha="center", va="center", bbox=box)
@@ -332,10 +332,10 @@ def confounder() -> kit.Picture:
         alike, ends = abs(size - typical) < 0.5, 25 * typical + np.array([-15, 65])
         apart.plot(tv[alike], sales[alike], marker, color=colour, ms=4, label=f"size ≈ {typical}")
         apart.plot(ends, b + w_tv * ends + w_size * typical, color=INK)
-    apart.set(title="Towns of one size: no slope", xlabel="TV budget", ylabel="simulated sales")
+    apart.set(title="Towns of one size: no rise", xlabel="TV budget", ylabel="simulated sales")
     apart.legend(loc="upper left", borderaxespad=0, handletextpad=0, labelspacing=0.2)
     figure.description = (
         "Arrows lead from town size to the TV budget and to sales, with none between those two. "
-        "Over all towns, sales rise with the budget. Among towns of one size, they are level."
+        "Over all towns, sales rise with the budget. Among towns of one size, they do not."
     )
     return figure

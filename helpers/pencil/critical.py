@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from scipy import special
 
-from helpers.pencil.tex import table
+from helpers.pencil.tex import Real, table
 
 
 def t_critical(df: int, tail: float = 0.025) -> Fraction:
@@ -20,7 +20,7 @@ def f_critical(top: int, bottom: int) -> Fraction:
 
 def t_table(dfs: Sequence[int]) -> str:
     values = [t_critical(df) for df in dfs]
-    rows = {
+    rows: dict[str, Sequence[Real | str]] = {
         "Degrees of freedom": [str(df) for df in dfs],
         "Critical $t$ (2.5% in each tail)": values,
     }
@@ -29,7 +29,7 @@ def t_table(dfs: Sequence[int]) -> str:
 
 def f_table(pairs: Sequence[tuple[int, int]]) -> str:
     values = [f_critical(*pair) for pair in pairs]
-    rows = {
+    rows: dict[str, Sequence[Real | str]] = {
         "Degrees of freedom (top, bottom)": [f"{top}, {bottom}" for top, bottom in pairs],
         "Critical $F$ (5% above it)": values,
     }

@@ -295,7 +295,7 @@ def mean_of_many(rng: Random) -> Problem:
     tail = Fraction(num(tails[grid.index(abs(z))], 3))
     above = tail if z > 0 else 1 - tail
     se_slips = {
-        "That is for one parcel. A mean varies less.": sd,
+        "That is for one parcel. A mean varies less.": Fraction(sd),
         r"Divide the variance by $n$, and so the standard deviation by $\sqrt n$.": Fraction(sd, n),
     }
     reading = (

@@ -246,7 +246,7 @@ def shrunken_mean(rng: Random) -> Problem:
         f"${f}(1 - c)^2 + {v}c$": "Both $f$ and $c$ must be squared.",
     }
     slips = {
-        "That has no bias, but its variance is larger than it need be.": 1,
+        "That has no bias, but its variance is larger than it need be.": Fraction(1),
         "That is $1 - c$.": 1 - best,
     }
     return Problem(

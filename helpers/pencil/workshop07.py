@@ -10,6 +10,7 @@ from helpers.pencil.choices import one_of
 from helpers.pencil.generator import problem, require
 from helpers.pencil.problem import Choice, Number, Part, Plot, Problem, Step
 from helpers.pencil.tex import (
+    Real,
     column,
     factor,
     is_friendly,
@@ -144,7 +145,7 @@ def divide_or_subtract(rng: Random) -> Problem:
 def decay_by_hand(rng: Random) -> Problem:
     w, b = rng.choice([-5, -4, -3, 2, 3, 4, 5]), rng.randint(1, 5)
     x, r = rng.randint(2, 4), rng.choice([-3, -2, -1, 1, 2, 3])
-    y, lam, alpha = w * x + b + r, rng.choice([Fraction(1, 2), 2, 3]), Fraction(1, 20)
+    y, lam, alpha = w * x + b + r, Fraction(rng.choice([1, 4, 6]), 2), Fraction(1, 20)
     g, pull = -2 * r * x, 2 * lam * w
     new_w, new_b = w - alpha * (g + pull), b + alpha * 2 * r
     require(new_w != w)
@@ -305,7 +306,7 @@ def wrong_equations(rng: Random) -> Problem:
     require(extra.denominator == 1 and extra < a and sum(w))
     top = a + extra
     xty = [top * w[0] + c * w[1], c * w[0] + top * w[1]]
-    flaws = {
+    flaws: dict[str, tuple[list[list[Real]], str]] = {
         "The penalty's size ignores the number of rows.": (
             [[a + lam, c], [c, a + lam]],
             rf"The diagonal has changed by ${num(extra)}$, which does allow for the {n} rows.",

@@ -25,6 +25,7 @@ RESIDUALS = [
     if sum(each**2 for each in r) in (16, 36, 64) and r.count(0) <= 2
 ]
 PANELS = "ABC"
+NORMAL = Fraction("1.96")
 
 
 @problem("A standard error and an interval", "calculate", minutes=7)
@@ -40,7 +41,7 @@ def slope_interval(rng: Random) -> Problem:
 
     def end(name: str, sign: int) -> Number:
         slips = {
-            "With so few markets, use the t table and not 1.96.": w + sign * 1.96 * se,
+            "With so few markets, use the t table and not 1.96.": w + sign * NORMAL * se,
             "Multiply the standard error by the critical value.": w + sign * se,
         }
         return Number(f"{name} =", w + sign * crit * se, slips, places=2)
@@ -273,7 +274,7 @@ def doubtful_interval(rng: Random) -> Problem:
     require(se < 1 and is_friendly(se, places=1))
     flaws = {
         "It uses the normal curve's multiplier.": (
-            (Fraction("1.96"), se),
+            (NORMAL, se),
             "The normal curve's multiplier is 1.96, and the report uses another.",
         ),
         "It uses the wrong degrees of freedom.": (
