@@ -94,7 +94,8 @@ def gradient_step(rng: Random) -> Problem:
     z = [each + b for each in x]
     p = [sigmoid[each] for each in z]
     errors = [chance - label for chance, label in zip(p, y, strict=True)]
-    for_w, for_b = sum(e * s for e, s in zip(errors, x, strict=True)) / 3, sum(errors) / 3
+    for_w = Fraction(sum(e * s for e, s in zip(errors, x, strict=True)), 3)
+    for_b = Fraction(sum(errors), 3)
     require(0 < sum(y) < 3 and abs(for_w) > 0.1 and abs(for_b) > 0.05)
     w = 1 - alpha * for_w
     require(w > 0.1)

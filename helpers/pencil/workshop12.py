@@ -10,13 +10,17 @@ from matplotlib.axes import Axes
 from helpers.demos import kit
 from helpers.pencil.generator import problem, require
 from helpers.pencil.problem import Choice, Number, Part, Plot, Problem, Step
-from helpers.pencil.tex import added, factor, is_friendly, num, point, squares, table, terms
+from helpers.pencil.tex import Real, added, factor, is_friendly, num, point, squares, table, terms
 
 LABELS = [-1, -1, 1, 1]
 
 
 def _points(rng: Random, count: int) -> list[tuple[int, int]]:
     return rng.sample([(p, q) for p in range(1, 6) for q in range(1, 6)], count)
+
+
+def _positive(value: Fraction) -> Fraction:
+    return max(Fraction(0), value)
 
 
 def _rule(w: Sequence[int], b: int) -> str:
@@ -39,7 +43,7 @@ def margin_of_a_line(rng: Random) -> Problem:
     y, sizes = [1 if each > 0 else -1 for each in f], [abs(each) for each in f]
     least, margin = min(sizes), Fraction(min(sizes), length)
     require(b != 0 and sizes.count(least) == 1 and is_friendly(Fraction(b, least)))
-    slips = {
+    slips: dict[str, Real] = {
         r"Divide by $\lVert w\rVert$ to get a distance.": least,
         r"Divide by $\lVert w\rVert$, not by its square.": margin / length,
         "That is the full width. The margin is half of it.": 2 * margin,
@@ -148,7 +152,16 @@ def read_the_slack(rng: Random) -> Problem:
 
     places = [(p, q) for p in range(1, 8) for q in range(1, 8)]
     half = Fraction(1, 2)
-    wanted = [-rng.randint(1, 3) * half, half, rng.choice([-3, -1, 1]) * half, 1, 1, 3 * half, 2, 2]
+    wanted: list[Real] = [
+        -rng.randint(1, 3) * half,
+        half,
+        rng.choice([-3, -1, 1]) * half,
+        1,
+        1,
+        3 * half,
+        2,
+        2,
+    ]
     y = [rng.choice([-1, 1]) for _ in range(3)] + [-1, 1, rng.choice([-1, 1]), -1, 1]
     X = [
         rng.choice([x for x in places if label * score(x) == each])
@@ -228,16 +241,16 @@ def read_the_slack(rng: Random) -> Problem:
 
 @problem("Which rule does C prefer?", "calculate", minutes=6)
 def cheaper_rule(rng: Random) -> Problem:
-    centre, near = rng.randint(5, 9), rng.choice([1, 2])
-    x = [centre - rng.randint(4, 5), centre - near, centre + 1, centre + rng.randint(2, 5)]
-    weights = dict(zip(rng.sample("AB", 2), [Fraction(1, rng.choice([2, 4])), 1], strict=True))
+    centre, near = rng.randint(7, 10), rng.choice([1, 2])
+    x = [centre - rng.randint(5, 6), centre - near, centre + 1, centre + rng.randint(5, 7)]
+    wide, narrow = rng.sample("AB", 2)
+    weights = {wide: Fraction(rng.randint(2, 4), 10), narrow: Fraction(1)}
     rules = {name: (weights[name], -weights[name] * centre) for name in "AB"}
     reached = {
         name: [label * (w * each + b) for each, label in zip(x, LABELS, strict=True)]
         for name, (w, b) in rules.items()
     }
-    slack = {name: [max(0, 1 - each) for each in reached[name]] for name in rules}
-    wide, narrow = weights
+    slack = {name: [_positive(1 - each) for each in reached[name]] for name in rules}
     total, small = sum(slack[wide]), Fraction(weights[wide] ** 2, 2)
     tie = (Fraction(1, 2) - small) / total
     boxes = [Number(f"total slack of {name} =", sum(slack[name])) for name in rules]
@@ -366,11 +379,13 @@ def suspicious_slack(rng: Random) -> Problem:
     halves = [-rng.randint(1, 4), 1, rng.randint(3, 4), rng.randint(5, 7)]
     reached = [Fraction(each, 2) for each in rng.sample(halves, 4)]
     f = [label * each for label, each in zip(y, reached, strict=True)]
-    slack = [max(0, 1 - each) for each in reached]
+    slack = [_positive(1 - each) for each in reached]
     flaws = {
         "It lets examples outside the margin have negative slack.": [1 - m for m in reached],
-        "It forgets to multiply each score by its label.": [max(0, 1 - each) for each in f],
-        "It measures from the boundary, not from the margin's edge.": [max(0, -m) for m in reached],
+        "It forgets to multiply each score by its label.": [_positive(1 - each) for each in f],
+        "It measures from the boundary, not from the margin's edge.": [
+            _positive(-m) for m in reached
+        ],
         "It counts the distance from the edge on both sides.": [abs(1 - m) for m in reached],
     }
     flaw, total = rng.choice(list(flaws)), sum(slack)

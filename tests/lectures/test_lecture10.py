@@ -38,7 +38,7 @@ def test_the_loss_shows_before_any_step_and_the_rate_shows_its_whole_path():
 
 def test_a_blown_up_descent_has_no_numbers_and_the_squared_loss_is_not_blamed_on_the_student():
     demo = lecture10.learn_the_boundary(lambda X, y, w: -100 * w).set(step=60)
-    assert "blew up" in demo.readout.note
+    assert "diverged" in demo.readout.note
     assert "not right yet" in demo.readout.note
     assert set(demo.readout.numbers.values()) == {"none"}
     assert not demo.set(loss="squared loss").readout.alarm

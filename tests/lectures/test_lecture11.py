@@ -33,7 +33,7 @@ def test_the_species_are_learnt_as_the_text_says():
 
 def test_a_descent_that_blew_up_says_so_and_a_wrong_gradient_is_not_blamed_on_the_rate():
     readout = lecture11.learn_the_species().set(alpha=10, lam=1, step=60).readout
-    assert "blew up" in readout.note
+    assert "diverged" in readout.note
     assert readout.numbers["loss"] == "none"
     uphill = lecture11.learn_the_species(lambda X, Y, P: X.T @ (Y - P) / len(X))
     assert "α" not in uphill.set(alpha=0.1, step=1).readout.note

@@ -89,15 +89,15 @@ def test_an_empty_class_is_named(playground, signs, missing):
 
 def test_a_fit_that_was_cut_short_says_so(playground):
     mixed = kit.PointSet(np.random.default_rng(0).uniform(-2, 2, (100, 2)), np.tile([-1.0, 1], 50))
-    assert "cut short" in playground.set(training=mixed, kernel="cubic", C=1000).readout.note
-    assert "cut short" not in playground.set(C=0.1).readout.note
+    assert "stopped early" in playground.set(training=mixed, kernel="cubic", C=1000).readout.note
+    assert "stopped early" not in playground.set(C=0.1).readout.note
 
 
 def test_another_shape_brings_its_own_points_and_is_solved_to_the_end(playground):
     moons = playground.controls["training"].value
     playground.controls["shape"].value = "XOR"
     assert not np.array_equal(playground.controls["training"].value.X, moons.X)
-    assert "cut short" not in playground.set(kernel="linear", C=1000).readout.note
+    assert "stopped early" not in playground.set(kernel="linear", C=1000).readout.note
 
 
 def test_the_two_point_primal_and_dual_meet_where_a_solver_says():
