@@ -51,7 +51,7 @@ class Scheme(NamedTuple):
 
 def scheme_of(cell: Cell) -> Scheme:
     """With no scheme that can be read, there is one item, for all the points."""
-    source = cell.source
+    source = "\n".join(cell.source.splitlines())
     headings = list(_HEADING.finditer(source))
     # A model answer may itself have a line such as "Points:", so the delimiter or the last wins.
     heading = next((h for h in headings if "BEGIN" in h[0]), headings[-1] if headings else None)
