@@ -14,7 +14,7 @@ if __name__ == "__main__":
     path = Path(sys.argv[1])
     notebook = nbformat.read(path, 4)
     NotebookClient(
-        notebook, allow_errors=True, resources={"metadata": {"path": path.parent}}
+        notebook, timeout=600, allow_errors=True, resources={"metadata": {"path": path.parent}}
     ).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     errors = [f"{o.ename}: {o.evalue}" for o in outputs if o.output_type == "error"]
