@@ -25,7 +25,7 @@ def lone_notebook(notebook: bytes, wheel: str, link: Link, files: Mapping[str, b
     for cell in lone["cells"]:
         if cell["cell_type"] == "markdown":
             _link_to_the_web(cell, link)
-    set_up = {
+    set_up: dict[str, Any] = {
         "cell_type": "code",
         "metadata": {"cellView": "form", "jupyter": {"source_hidden": True}},
         "source": set_up_source(_spelt(wheel), pack({**files, OUTLINE: _outline(lone)})),

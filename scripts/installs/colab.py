@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -66,23 +66,22 @@ def notebook_server(python: Path, folder: Path) -> Iterator[str]:
         server.wait()
 
 
-def nudges(demo: Locator) -> Iterator[None]:
-    """Work each of a demo's controls in turn."""
-    for button in demo.locator(".demo-on").all():
-        yield button.click()
-    for handle in demo.locator(".ui-slider-handle, .demo-stage [role=application]").all():
-        for key in ("ArrowRight", "ArrowLeft"):
-            yield handle.press(key)
-    for menu in demo.locator("select").all():
-        yield menu.press("ArrowDown")
-    for box in demo.locator("[type=checkbox]").all():
-        yield box.click()
+def nudges(demo: Locator) -> list[Callable[[], None]]:
+    """A way to work each of a demo's controls."""
+    keyed = demo.locator(".ui-slider-handle, .demo-stage [role=application]").all()
+    return [
+        *(button.click for button in demo.locator(".demo-on").all()),
+        *(partial(each.press, key) for each in keyed for key in ("ArrowRight", "ArrowLeft")),
+        *(partial(menu.press, "ArrowDown") for menu in demo.locator("select").all()),
+        *(box.click for box in demo.locator("[type=checkbox]").all()),
+    ]
 
 
 def moves(demo: Locator) -> bool:
-    def comes_to_differ(look: str, milliseconds: int) -> bool:
-        for _ in range(milliseconds // 100):
-            if demo.evaluate(LOOK) != look:
+    def answers(nudge: Callable[[], None]) -> bool:
+        nudge()
+        for _ in range(30):
+            if demo.evaluate(LOOK) != before:
                 return True
             demo.page.wait_for_timeout(100)
         return False
@@ -94,7 +93,7 @@ def moves(demo: Locator) -> bool:
         reveal.wait_for(state="detached")
     demo.page.wait_for_timeout(300)
     before = demo.evaluate(LOOK)
-    return any(comes_to_differ(before, 3000) for _ in nudges(demo))
+    return any(map(answers, nudges(demo)))
 
 
 def faults_of(page: Page, address: str, picture: Path) -> tuple[int, list[str]]:
