@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from helpers.demos import kit
 from helpers.pencil.generator import problem, require
 from helpers.pencil.problem import Choice, Number, Part, Plot, Problem, Step
-from helpers.pencil.tex import added, factor, listed, num, squares, table
+from helpers.pencil.tex import Real, added, factor, listed, num, squares, table
 
 RESIDUAL = "A residual is the real time minus the estimate, so a positive one means late."
 
@@ -24,7 +24,7 @@ def three_summaries(rng: Random) -> Problem:
     y = [estimate + each for estimate, each in zip(y_hat, r, strict=True)]
     gaps, sizes = [each - bias for each in r], [abs(each) for each in r]
     variance, mae = Fraction(sum(gap**2 for gap in gaps), 4), Fraction(sum(sizes), 4)
-    spread_slips = {
+    spread_slips: dict[str, Real] = {
         "That is the variance. Take its square root.": variance,
         "Subtract the bias from each residual before you square it.": sqrt(variance + bias**2),
     }

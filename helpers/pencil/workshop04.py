@@ -213,7 +213,7 @@ def valley(rng: Random) -> Problem:
         "The largest curvature sets the limit.": Fraction(2, gentle),
         "At that rate the factor is 0. Descent diverges only below $-1$.": limit / 2,
     }
-    along, across = (f"Along ${point([1, each])}$" for each in (-sign, sign))
+    along, across = (f"Along $(1, {each})$" for each in (-sign, sign))
     return Problem(
         f"A quadratic loss with two weights has the Hessian $$H = {matrix(hessian)}.$$ Its"
         f" eigenvectors are $(1, 1)$ and $(1, -1)$, and its eigenvalues are the curvatures."

@@ -32,7 +32,7 @@ def read_the_run(path, alpha):
 def valley(hessian):
     (gentle, steep), vectors = np.linalg.eigh(hessian)
     slow = np.linalg.norm(np.eye(2) - 0.01 * np.array(hessian), 2)
-    return [gentle, steep, r"\ {1}" if vectors[:, 0].prod() > 0 else "-1", 2 / steep, slow]
+    return [gentle, steep, "(1, 1)" if vectors[:, 0].prod() > 0 else "(1, -1)", 2 / steep, slow]
 
 
 def momentum_steps(a, best, start, beta):
