@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from grader.commands.terminal import counted, nearby, progress_bar, say
+from grader.commands.terminal import nearby, progress_bar, say
 from grader.course.course import Course
 from grader.model.errors import CourseError
+from grader.model.words import counted
 from grader.publish.printing import find_browser
 
 EXTRA = ("bs4", "furo", "pypdf", "sphinx")

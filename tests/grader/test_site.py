@@ -192,6 +192,14 @@ def test_printed_text_stays_text_and_names_no_path(tmp_path):
     assert ">RuntimeWarning: &lt;b&gt;overflow" in page_from(tmp_path, cell).html
 
 
+def test_a_picture_inside_an_output_gets_a_file_that_loads_late(tmp_path):
+    html = '<img class="plot" src="data:image/svg+xml;base64,PHN2Zy8+" alt="A line">'
+    cell = new_code_cell("f()", outputs=[new_output("display_data", {"text/html": html})])
+    page, (file,) = page_from(tmp_path, cell), tmp_path.glob("*.svg")
+    assert file.read_text() == "<svg/>"
+    assert f'loading="lazy" src="../../assets/{file.name}" alt="A line"' in page.html
+
+
 def test_pages_are_found_by_pattern_and_put_in_order():
     listed = ["course/02_b.ipynb", "course/14_a.ipynb", "course/workshops/03_w.ipynb"]
     listed += ["course/primers/p.ipynb", "release/ps2/ps2.ipynb", "release/ps10/ps10.ipynb"]

@@ -15,6 +15,7 @@ from grader.publish.site.templating import rendered
 
 # A style or a script longer than this goes into a file, which every page then shares.
 _LONG_CODE = re.compile(r"<(style|script)>((?:(?!</\1>).){1000,})</\1>", re.DOTALL)
+_INLINE_PICTURE = re.compile(r'(<img [^>]*?)src="data:image/(png|svg)(?:\+xml)?;base64,([^"]+)"')
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 # A warning starts with a path on the builder's machine.
 _WARNINGS_PATH = re.compile(r"^\S.*?\.py:\d+: ", re.MULTILINE)
@@ -51,7 +52,9 @@ class Outputs:
             alt = output.metadata.get(kind, {}).get("alt", "A figure")
             return self._figure(self.assets.picture(b64decode(data[kind])), alt)
         if html := data.get("text/html") or data.get("image/svg+xml"):
-            return f'<div class="output">{_LONG_CODE.sub(self._in_a_file, html)}</div>'
+            html = _LONG_CODE.sub(self._in_a_file, html)
+            html = html if self.on_paper else _INLINE_PICTURE.sub(self._loaded_late, html)
+            return f'<div class="output">{html}</div>'
         if markdown := data.get("text/markdown") or data.get("text/latex"):
             return f'<div class="output">{self.prose.html(markdown)}</div>'
         return _printed(data.get("text/plain", ""))
@@ -63,6 +66,11 @@ class Outputs:
         self.figures.append(picture.name)
         address = self.folder + picture.name
         return rendered("figure", picture=picture, address=address, alt=alt, on_paper=self.on_paper)
+
+    def _loaded_late(self, found: re.Match[str]) -> str:
+        """So that a pencil problem's other versions add no picture to the page's first load."""
+        name = self.assets.add(b64decode(found[3]), f".{found[2]}")
+        return f'{found[1]}loading="lazy" src="{self.folder}{name}"'
 
     def _in_a_file(self, found: re.Match[str]) -> str:
         is_style = found[1] == "style"
