@@ -11,6 +11,7 @@ import cloudpickle
 from grader.batch.executors import Workers, cluster_workers, cores, local_workers
 from grader.batch.ready import with_own_inputs
 from grader.course.course import Course
+from grader.course.removed import refuse_removed
 from grader.files.saving import save_file
 from grader.gradebook.attempts import Attempts
 from grader.gradebook.book import open_gradebook
@@ -81,6 +82,7 @@ def grade_class(
         students = sorted({*course.students(assignment), *collected})
         if only is not None:
             students = [student for student in students if student in only]
+        refuse_removed(course.root, students)
         if not students:
             whose = f" from {', '.join(only)}" if only else ""
             raise CourseError(f"There is no submission of {assignment}{whose}. Collect it first.")

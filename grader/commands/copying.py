@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.files.submitted import read_submission
 from grader.lms.roster import course_roster
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.submission import joined
+from grader.model.words import counted
 from grader.pages.similar import write_similar
 from grader.similarity.compare import Findings, compare
 from grader.similarity.papers import Paper, paper_of

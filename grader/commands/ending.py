@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.commands.term import say_totals, totals_of
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.archive import FINAL_GRADES, Archive
 from grader.course.course import Course
 from grader.course.removed import read_removed
@@ -18,6 +18,7 @@ from grader.lms.removal.files import files_in, own_places, still_naming
 from grader.lms.removal.plan import plan_removal
 from grader.lms.table import grade_table
 from grader.model.errors import CourseError
+from grader.model.words import counted
 
 # Asks a question, and does not return unless the answer is yes.
 Confirm = Callable[[str], object]

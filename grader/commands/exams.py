@@ -1,9 +1,10 @@
 """`exam`."""
 
-from grader.commands.terminal import counted, nearby, say
+from grader.commands.terminal import nearby, say
 from grader.course.course import Course
 from grader.gradebook.book import open_gradebook
 from grader.gradebook.secret import course_secret
+from grader.model.words import counted
 from grader.publish.exam.papers import FOLDER, RECORD, draw_papers, save_papers
 from grader.publish.exam.plan import read_plan
 from grader.publish.printing import find_browser

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.commands.term import say_totals, totals_of
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.course.term import outside_files
 from grader.files.saving import save_file
@@ -16,6 +16,7 @@ from grader.lms.template import Filled, fill_template
 from grader.lms.uploads import Upload, assignment_upload, outside_upload, total_upload
 from grader.model.errors import CourseError
 from grader.model.standing import Sheet
+from grader.model.words import counted
 
 NOTHING = "Nothing has been handed in yet, so there is nothing to export."
 GROUP_HINT = "For a group's work, collect again with a --roster that has a group column."

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 
-from grader.commands.terminal import counted, listing, say
+from grader.commands.terminal import listing, say
 from grader.course.course import Course
 from grader.gradebook.marking import markers
 from grader.gradebook.marking.answers import held_answers, waiting_and_total
@@ -19,6 +19,7 @@ from grader.marking.handler import Office
 from grader.marking.server import listening, open_office, serve
 from grader.model.errors import CourseError
 from grader.model.marking import INSTRUCTOR
+from grader.model.words import counted
 
 
 @dataclass(frozen=True)

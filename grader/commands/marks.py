@@ -7,12 +7,13 @@ from typing import Any
 
 from grader.batch import accept as decisions
 from grader.batch.grade import Batch, grade_class
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.gradebook.due_dates import due_date_clash
 from grader.gradebook.standings import read_sheet
 from grader.model.errors import CourseError
 from grader.model.status import Status
+from grader.model.words import counted
 from grader.pages.stamps import report_path, stale_pages
 
 

@@ -3,12 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.gradebook.standings import read_sheet
 from grader.model.errors import CourseError
 from grader.model.standing import Sheet, Standing
 from grader.model.status import OUT_OF_DATE
+from grader.model.words import counted
 from grader.pages.feedback import has_every_page, write_pages, write_zip
 from grader.pages.figures import draw_figures
 from grader.pages.report import write_report

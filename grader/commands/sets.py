@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.files.saving import save_file
+from grader.model.words import counted
 from grader.publish.handout import handout_zip
 from grader.publish.public import refuse_leaks
 from grader.publish.wheel import student_wheel, students_project

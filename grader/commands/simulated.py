@@ -8,8 +8,9 @@ from grader.commands.lms import collect, export
 from grader.commands.marks import accept, grade
 from grader.commands.pages import feedback, report
 from grader.commands.sets import release
-from grader.commands.terminal import counted, nearby, say
+from grader.commands.terminal import nearby, say
 from grader.course.course import Course
+from grader.model.words import counted
 from grader.sandbox.selftest import can_confine
 from grader.simulation import week as simulated
 from grader.simulation.markers import mark_written_answers

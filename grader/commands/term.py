@@ -3,10 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
-from grader.commands.terminal import counted, listing, nearby, progress_bar, say
+from grader.commands.terminal import listing, nearby, progress_bar, say
 from grader.course.course import Course
 from grader.lms.totals import read_totals
 from grader.model.total import State, Totals
+from grader.model.words import counted
 from grader.pages.behind import falling_behind
 from grader.pages.progress import term_progress
 from grader.pages.term import write_term_report

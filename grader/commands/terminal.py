@@ -1,15 +1,12 @@
 """What the commands print. Text from students goes through here, so it stays text."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-from grader.model.standing import Sheet
 
 MOST_LISTED = 12
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -29,10 +26,6 @@ def listing(
         say("\n".join(f"  {item}" for item in [*items[:most], *more]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def nearby(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
@@ -43,8 +36,3 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(*columns, transient=True, disable=not Console().is_terminal) as progress:
         task = progress.add_task(label, total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
-
-
-def say_statuses(sheet: Sheet) -> None:
-    statuses = Counter(standing.status for standing in sheet.standings).most_common()
-    say(f"{sheet.assignment}: {', '.join(f'{count:,} {status}' for status, count in statuses)}.")

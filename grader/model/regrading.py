@@ -73,7 +73,9 @@ def _review(exercise: Exercise, cell: Cell, result: Result, earlier: Earlier) ->
     if earlier.answers is not None and not earlier.same_work:
         answer = result.answers.get(exercise.name)
         # What was marked under a blank answer was text elsewhere, which may have changed.
-        if earlier.answers.get(exercise.name) != answer or (not answer and result.has_prose):
+        # A task has no answer cell, so any change to the work may be a change to it.
+        may_differ = cell.role == "task" or (not answer and result.has_prose)
+        if earlier.answers.get(exercise.name) != answer or may_differ:
             return f"{exercise.name} was marked by hand, but the answer has changed since."
     if has_points and cell.role == "test" and old.score is not None and old.score != score:
         now = "nothing yet" if score is None else f"{score:g}"

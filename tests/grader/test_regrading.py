@@ -3,7 +3,16 @@
 import sqlite3
 from contextlib import closing
 
-from tests.grader.small_course import RIGHT, find, insert, master, needs_confinement, remove, tests
+from tests.grader.small_course import (
+    RIGHT,
+    cell,
+    find,
+    insert,
+    master,
+    needs_confinement,
+    remove,
+    tests,
+)
 
 pytestmark = needs_confinement
 
@@ -123,3 +132,15 @@ def test_a_gradebook_from_a_later_release_is_refused_unchanged(small):
     assert "Upgrade mlcourse" in small.refusal("report", "ps1")
     (small.root / "gradebook.db").write_bytes(b"not a database" * 100)
     assert "cannot be used" in small.refusal("report", "ps1")
+
+
+def test_a_task_marked_by_hand_is_flagged_after_any_resubmission(small):
+    source, task = master(), cell("text", "tidy", "Keep your code tidy.", points=1)
+    task.metadata["nbgrader"]["task"] = True
+    source.cells.append(task)
+    small.set_master(source)
+    small.hand_in("ada", small.work())
+    small.run("grade", "ps1")
+    small.mark("ada", "tidy", 1)
+    small.hand_in("ada", small.work(double="def double(x): return np.add(x, x)"))
+    assert "tidy was marked by hand" in small.run("grade", "ps1")

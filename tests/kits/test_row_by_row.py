@@ -80,3 +80,11 @@ def test_a_setting_that_varies_between_calls_must_vary_with_the_rows_every_time(
 )
 def test_a_plainer_fault_is_still_told_as_itself(predict, says):
     assert says in complaint(predict)
+
+
+def test_a_fill_value_from_the_test_rows_is_caught_wherever_the_blanks_are():
+    table = pd.DataFrame({"x": np.arange(60.0), "z": np.arange(60.0)})
+    table.loc[:2, "z"] = np.nan
+    assert "predictions change" in complaint(
+        lambda X, y, new: new.fillna(new.median()).to_numpy() @ [1, 0.1], table
+    )
