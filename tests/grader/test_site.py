@@ -186,6 +186,11 @@ def test_a_heading_keeps_jupyterlabs_anchor(tmp_path):
     assert Heading(2, "Is γ large, or not?", "Is-$\\gamma$-large,-or-not?") in page.blocks
 
 
+def test_quotes_and_percent_signs_leave_an_anchor_and_the_links_to_it(tmp_path):
+    page = page_from(tmp_path, new_markdown_cell('## A "95%" bar\n\n[x](#A-%2295%25%22-bar)'))
+    assert Heading(2, 'A "95%" bar', "A-95-bar") in page.blocks and 'href="#A-95-bar"' in page.html
+
+
 def test_printed_text_stays_text_and_names_no_path(tmp_path):
     warning = "/home/me/a.py:3: RuntimeWarning: <b>overflow</b>"
     cell = new_code_cell("f()", outputs=[new_output("stream", name="stderr", text=warning)])

@@ -43,6 +43,11 @@ def page_of(path: str) -> str:
     return f"{posixpath.splitext(path)[0]}.html"
 
 
+def safe_anchor(anchor: str) -> str:
+    """Sphinx writes an anchor into its links as it is, where these characters would break them."""
+    return re.sub('["%]', "", anchor)
+
+
 def up_from(path: str) -> str:
     """The way from a page to the top of the site."""
     return "../" * path.count("/")
@@ -65,8 +70,11 @@ class Links:
     def address(self, page: str, link: str) -> str | None:
         """Where a link on a page leads, from that page. None if the site does not hold it."""
         parts = urlsplit(link)
-        if parts.scheme or parts.netloc or not parts.path:
+        if parts.scheme or parts.netloc:
             return link
+        parts = parts._replace(fragment=safe_anchor(unquote(parts.fragment)))
+        if not parts.path:
+            return urlunsplit(parts)
         folder = posixpath.dirname(page)
         target = posixpath.normpath(posixpath.join(folder, unquote(parts.path)))
         if target not in self.files:

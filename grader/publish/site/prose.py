@@ -17,6 +17,7 @@ from pygments.util import ClassNotFound
 
 from grader.markup.formulas import Formula, formulas_in
 from grader.markup.tex import BUILT_IN, BadFormula, Typesetter
+from grader.publish.site.contents import safe_anchor
 
 # What a formula leaves behind while the markdown is read, and any punctuation after it.
 _STAND_IN = re.compile(r"\ue000(\d+)\ue001([.,;:?)]*)")
@@ -91,7 +92,7 @@ class Prose:
         typed = _STAND_IN.sub(lambda at: self._formulas[int(at[1])][1] + at[2], tag.get_text())
         shown = plain_text(self._typeset(escape(tag.get_text())))
         words = re.sub(r"[\U0001d400-\U0001d7ff]", lambda letter: _upright(letter[0]), shown)
-        return Heading(int(tag.name[1]), words, typed.replace(" ", "-"))
+        return Heading(int(tag.name[1]), words, safe_anchor(typed.replace(" ", "-")))
 
     def _typeset(self, html: str) -> str:
         def mathml(found: re.Match[str]) -> str:
