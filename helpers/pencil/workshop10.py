@@ -68,8 +68,10 @@ def changing_odds(rng: Random) -> Problem:
                 [Number("$p =$", _chance(elsewhere), {"Those are the odds.": elsewhere}, places=3)],
                 [
                     Step(
-                        f"The prior odds fall from $1/3$ to $1/{3 * rarer}$, so they are divided by"
-                        f" {rarer}. By Bayes' rule the pump's odds are too:"
+                        f"For each pump that fails, 3 pass in the training data, and {3 * rarer}"
+                        " at the other factory. So the prior odds fall from $1/3$ to"
+                        f" $1/{3 * rarer}$: they are divided by {rarer}. By Bayes' rule the pump's"
+                        " odds are too:"
                         f" ${num(odds)}/{rarer} = {num(elsewhere)}$.",
                         "The change in the prior odds",
                     ),
@@ -181,7 +183,7 @@ def best_probability(rng: Random) -> Problem:
             ),
             Part(
                 f"Now multiply the loss of each malignant lump by {weight}. Find the best $p$.",
-                [Number("$p =$", weighted, {"The total grows too.": weight * p}, places=2)],
+                [Number("$p =$", weighted, {"The denominator grows too.": weight * p}, places=2)],
                 [
                     Step(
                         f"It is as if {weight * k} lumps were malignant, and {m} benign. So"
@@ -235,14 +237,14 @@ def read_the_roc(rng: Random) -> Problem:
     path = ", ".join(f"({p:g}, {q:g})" for p, q in zip(across, up, strict=True))
     return Problem(
         "This is the ROC curve of a spam filter, on 20 spam emails (the positive class) and 80"
-        " real ones. The true positive rate is the share of the spam that is flagged. The false"
-        " positive rate is the share of the real emails that are flagged.",
+        " good ones. The true positive rate is the share of the spam that is flagged. The false"
+        " positive rate is the share of the good emails that are flagged.",
         [
             Part(
-                "At the threshold P, how many real emails are flagged? What share of the flagged"
+                "At the point P, how many good emails are flagged? What share of the flagged"
                 " emails are spam (the precision)?",
                 [
-                    Number("false alarms =", 16 * fp, {"Only 80 emails are real.": 20 * fp}),
+                    Number("false alarms =", 16 * fp, {"Only 80 emails are good.": 20 * fp}),
                     Number(
                         "precision =",
                         Fraction(tp, tp + 4 * fp),
@@ -253,7 +255,7 @@ def read_the_roc(rng: Random) -> Problem:
                 [
                     Step(
                         rf"P is at $({fp / 5:g}, {tp / 5:g})$. So"
-                        rf" ${fp / 5:g} \times 80 = {16 * fp}$ real emails are flagged.",
+                        rf" ${fp / 5:g} \times 80 = {16 * fp}$ good emails are flagged.",
                         "The false alarms",
                     ),
                     Step(
@@ -265,11 +267,15 @@ def read_the_roc(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "Pick one spam email and one real email at random. What is the chance that the"
+                "Pick one spam email and one good email at random. What is the chance that the"
                 " spam has the higher score?",
                 [Number("chance =", area, {"That is the area above the curve.": 1 - area})],
                 [
-                    Step("This chance is the area under the curve.", "It is the area"),
+                    Step(
+                        "This chance is the area under the curve. Each square of the grid is 1/25"
+                        " of all the pairs.",
+                        "It is the area",
+                    ),
                     Step(
                         f"Column by column, ${added(heights)} = {sum(heights)}$ of the 25 squares"
                         f" lie under the curve. The area is ${sum(heights)}/25 = {num(area)}$.",
@@ -367,7 +373,8 @@ def screening_report(rng: Random) -> Problem:
         "It gives the share of healthy people who test negative.": (tn, tn + fp),
         "It gives the share of negative results that are right.": (tn, tn + fn),
     }
-    require(len({Fraction(*each) for each in flaws.values()}) == len(flaws))
+    # Only one option may fit the rounded number in the report.
+    require(len({num(Fraction(*each), 3) for each in flaws.values()}) == len(flaws))
     flaw = rng.choice(list(flaws))
     top, bottom = flaws[flaw]
     wrong = {each: f"That would be ${a}/{b}$." for each, (a, b) in flaws.items() if each != flaw}
@@ -377,7 +384,7 @@ def screening_report(rng: Random) -> Problem:
         "A test is tried on 1,000 people."
         + table({"": ["tests negative", "tests positive"], "healthy": [tn, fp], "ill": [fn, tp]})
         + "A report says: “If you test positive, the chance that you are ill is"
-        rf" ${top}/{bottom} \approx {num(Fraction(top, bottom), 2)}$.”",
+        rf" ${top}/{bottom} \approx {num(Fraction(top, bottom), 3)}$.”",
         [
             Part(
                 "What is wrong with the report's number?",

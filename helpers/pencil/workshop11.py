@@ -187,8 +187,9 @@ def read_the_scores(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                f"The bias of {middle} rises by {lift}. Up to which $x$ does it now win?",
-                [Number("to", right + lift, {"A higher score wins more inputs.": right - lift})],
+                f"The bias of {middle} rises by {lift}. What is now the largest $x$ at which no"
+                " other class is more probable?",
+                [Number("$x =$", right + lift, {"Its range should get wider.": right - lift})],
                 [
                     Step(
                         f"Line {middle} moves up to a height of ${level + lift}$. Line {rising}"
@@ -251,7 +252,7 @@ def bayes_boundary(rng: Random) -> Problem:
                     Number(
                         "$x =$",
                         boundary,
-                        {"The commoner species should win more lengths.": -(c - prior) / w},
+                        {"The boundary should move towards the rarer species.": -(c - prior) / w},
                         places=2,
                     )
                 ],
@@ -279,16 +280,16 @@ def bayes_boundary(rng: Random) -> Problem:
 
 @problem("Naive Bayes from counts", "calculate", minutes=6)
 def spam_counts(rng: Random) -> Problem:
-    seen = {"spam": 8, "real": 18}
-    counts = {"spam": [rng.randint(4, 7), rng.randint(1, 3)], "real": [rng.randrange(1, 6, 2)]}
-    counts["real"].append(rng.randrange(7, 16, 2))
+    seen = {"spam": 8, "good": 18}
+    counts = {"spam": [rng.randint(4, 7), rng.randint(1, 3)], "good": [rng.randrange(1, 6, 2)]}
+    counts["good"].append(rng.randrange(7, 16, 2))
     theta = {k: [Fraction(count + 1, n + 2) for count in counts[k]] for k, n in seen.items()}
     likelihood = {k: first * (1 - second) for k, (first, second) in theta.items()}
     joint = {k: n * likelihood[k] for k, n in seen.items()}
     p = joint["spam"] / sum(joint.values())
     slips = {
         "Include the priors.": likelihood["spam"] / sum(likelihood.values()),
-        "That is the probability of a real email.": 1 - p,
+        "That is the probability of a good email.": 1 - p,
     }
 
     def box(k: str) -> Number:
@@ -305,7 +306,7 @@ def spam_counts(rng: Random) -> Problem:
         )
 
     return Problem(
-        "A naive Bayes filter has seen 8 spam emails and 18 real ones. The table counts those that"
+        "A naive Bayes filter has seen 8 spam emails and 18 good ones. The table counts those that"
         " contain each word."
         + table({"": ["“prize”", "“meeting”"], **counts})
         + "In a class of $n$ emails, it takes a word's probability to be"
@@ -325,7 +326,7 @@ def spam_counts(rng: Random) -> Problem:
                     Step(
                         "Multiply each by its prior. The 26 will cancel, so use the counts:"
                         rf" $8 \times {num(likelihood['spam'])} = {num(joint['spam'])}$ and"
-                        rf" $18 \times {num(likelihood['real'])} = {num(joint['real'])}$.",
+                        rf" $18 \times {num(likelihood['good'])} = {num(joint['good'])}$.",
                         "Prior times likelihood",
                     ),
                     Step(
@@ -362,6 +363,7 @@ def suspicious_entropy(rng: Random) -> Problem:
     values = [right, *(entropy(*each) for each in flaws.values())]
     require(sum(abs(each - claimed) < 0.02 for each in values) == 1)
     wrong = {k: f"That would be ${written(*each)}$." for k, each in flaws.items() if k != flaw}
+    rule = r"Each term should be $-\text{target} \times \log(\text{prediction})$."
     return Problem(
         "Ten people label one image. The target is the share who chose each class."
         + table({"class": CLASSES, "target": q, "prediction": p})
@@ -369,7 +371,7 @@ def suspicious_entropy(rng: Random) -> Problem:
         rf" $${written(*flaws[flaw])} \approx {num(claimed, 2)}$$ Use these natural logarithms."
         + table({"$t$": list(cost), r"$-\log t$": list(cost.values())}),
         [
-            Part("What is wrong?", [Choice(flaw, wrong)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, wrong)], [Step(f"{flaw} {rule}", "The flaw")]),
             Part(
                 "Find the true cross-entropy.",
                 [Number("loss =", right, {"Keep the minus sign.": -right}, places=2)],

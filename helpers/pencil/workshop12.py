@@ -215,7 +215,11 @@ def read_the_slack(rng: Random) -> Problem:
                 "How many examples are misclassified? What is the total slack?",
                 [
                     Number("misclassified =", wrong),
-                    Number("total slack =", sum(slack), {"Slack is in score.": 2 * sum(slack)}),
+                    Number(
+                        "total slack =",
+                        sum(slack),
+                        {"Measure slack in score, not in squares of the grid.": 2 * sum(slack)},
+                    ),
                 ],
                 [
                     Step(
@@ -318,6 +322,8 @@ def hinge_step(rng: Random) -> Problem:
     penalty = [2 * lam * each for each in w]
     gradient = [p + q for p, q in zip(hinge, penalty, strict=True)]
     require(all(hinge) and all(gradient))
+    # The two slips must give different numbers, or a student gets the other one's reply.
+    require(all(p != q - p for p, q in zip(hinge, penalty, strict=True)))
     new = [each - slope / 5 for each, slope in zip(w, gradient, strict=True)]
     return Problem(
         rf"An SVM with no bias has $w = {point(w)}$. Its loss on four examples is"
@@ -386,7 +392,9 @@ def suspicious_slack(rng: Random) -> Problem:
         "It measures from the boundary, not from the margin's edge.": [
             _positive(-m) for m in reached
         ],
-        "It counts the distance from the edge on both sides.": [abs(1 - m) for m in reached],
+        "It gives positive slack on both sides of the margin's edge.": [
+            abs(1 - m) for m in reached
+        ],
     }
     flaw, total = rng.choice(list(flaws)), sum(slack)
     require(len({total, *map(sum, flaws.values())}) == 5)

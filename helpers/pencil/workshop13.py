@@ -75,7 +75,11 @@ def two_point_dual(rng: Random) -> Problem:
             ),
             Part(
                 f"Now let $C = {num(C)}$. Find the largest allowed value of $D$.",
-                [Number("$D =$", 2 * C - squared * C**2 / 2, {"A multiplier cannot pass $C$.": u})],
+                [
+                    Number(
+                        "$D =$", 2 * C - squared * C**2 / 2, {"A multiplier cannot exceed $C$.": u}
+                    )
+                ],
                 [
                     Step(
                         "$D$ is still rising when $u$ reaches $C$, so $u = C$. Then"
@@ -158,14 +162,16 @@ def kernel_score(rng: Random) -> Problem:
         "Add the bias.": score - b,
         "Multiply each term by its label.": sum(p * q for p, q in zip(u, k, strict=True)) + b,
     }
+    require(len(set(slips.values())) == len(slips))
     return Problem(
         r"A classifier has the form of a kernel SVM: $f(x) = \sum_i u_i\,y_i\,k(x_i, x) + b$, with"
-        rf" $\sum_i u_i y_i = 0$ and $b = {num(b)}$. Its RBF kernel is $k = 2^{{-d^2}}$, where $d$"
-        " is the distance between the two points. One multiplier has been lost."
+        rf" $\sum_i u_i y_i = 0$ and $b = {num(b)}$. Its kernel is $k = 2^{{-d^2}}$, where $d$"
+        r" is the distance between the two points. (That is an RBF kernel, with $\gamma = \ln 2$.)"
+        " One multiplier is missing."
         + table({"$x_i$": [f"${point(x)}$" for x in X], "$y_i$": y, "$u_i$": [*u[:2], "?"]}),
         [
             Part(
-                "Find the lost multiplier.",
+                "Find the missing multiplier.",
                 [Number("$u_3 =$", u[2], {"A multiplier is never negative.": -u[2]})],
                 [
                     Step(
