@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data, as_pair, as_rows, as_vector, as_weights
 from helpers.labels import as_two_classes, is_positive
-from helpers.solvers.cross_entropy import best_weights
+from helpers.solvers.cross_entropy import logistic_weights
 
 __all__ = ["Logistic", "fit_logistic", "log_loss", "log_loss_gradient", "sigmoid"]
 
@@ -19,22 +19,23 @@ def sigmoid(z: ArrayLike) -> Array:
     z = np.asarray(z, dtype=float)
     if np.isnan(z).any():
         raise ValueError("A score is NaN. Check the inputs and the weights.")
-    # For z < 0 this is e^z / (1 + e^z). No exponent is ever positive, so nothing overflows.
-    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    # For z < 0 we use the other form, e^z / (1 + e^z), so that no exponent is ever positive.
+    small = np.exp(-np.abs(z))
+    return np.where(z < 0, small, 1) / (1 + small)
 
 
 def log_loss(y: ArrayLike, scores: ArrayLike) -> float:
-    """Mean of log(1 + e^(−tz)), where z is the score, not a probability, and t = ±1 the class."""
-    t, z = as_pair(np.where(is_positive(y), 1, -1), scores, "y", "scores")
-    return float(np.mean(np.logaddexp(0, -t * z)))
+    """The mean cost, from scores z: log(1 + e^(−z)) if y is positive, else log(1 + e^z)."""
+    y, z = as_pair(is_positive(y), scores, "y", "scores")
+    return float(np.mean(np.logaddexp(0, np.where(y == 1, -z, z))))
 
 
 def log_loss_gradient(X: ArrayLike, y: ArrayLike, w: ArrayLike) -> Array:
     """Xᵀ(p − y) / n with p = σ(Xw) and y as 0/1, for X as given: no column of ones is added."""
-    X, t = as_data(X, np.where(is_positive(y), 1, -1))
-    w = as_weights(as_vector(w, "w"), X)
-    # −t·σ(−tz) equals p − y, and keeps its digits when p is nearly 1.
-    return X.T @ (-t * sigmoid(-t * (X @ w))) / len(t)
+    X, y = as_data(X, is_positive(y))
+    z = X @ as_weights(as_vector(w, "w"), X)
+    # 1 − p is σ(−z). Written that way, it is not rounded to 0 when p is nearly 1.
+    return X.T @ np.where(y == 1, -sigmoid(-z), sigmoid(z)) / len(y)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,5 @@ class Logistic:
 
 def fit_logistic(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Logistic:
     """Minimise mean log loss + λ‖w‖². The bias is not penalised. scikit-learn's C is 1/(2nλ)."""
-    X, classes, index = as_two_classes(X, y)
-    W, b = best_weights(X, index, lam)
-    return Logistic(W[:, 0], float(b[0]), classes)
+    X, classes, y = as_two_classes(X, y)
+    return Logistic(*logistic_weights(X, y, lam), classes)  # scikit-learn does the search

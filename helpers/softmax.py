@@ -9,7 +9,7 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_distributions, as_matrix, as_rows
 from helpers.labels import as_labelled, number_labels
-from helpers.solvers.cross_entropy import best_weights
+from helpers.solvers.cross_entropy import softmax_weights
 
 __all__ = [
     "Softmax",
@@ -81,10 +81,5 @@ def fit_softmax(X: ArrayLike, y: ArrayLike, lam: float = 0.0) -> Softmax:
     Only differences between classes matter, so b and each row of W are made to add up to 0.
     For three or more classes, scikit-learn's C is 1/(2nλ).
     """
-    X, classes, index = as_labelled(X, y)
-    if len(classes) == 2:
-        # This is logistic regression. The scores −z/2 and z/2 pay half of its penalty.
-        w, b = best_weights(X, index, lam / 2)
-        return Softmax(w * [-0.5, 0.5], b * [-0.5, 0.5], classes)
-    W, b = best_weights(X, index, lam)
-    return Softmax(W - W.mean(axis=1, keepdims=True), b - b.mean(), classes)
+    X, classes, y = as_labelled(X, y)
+    return Softmax(*softmax_weights(X, y, lam), classes)  # scikit-learn does the search

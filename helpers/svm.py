@@ -1,8 +1,8 @@
 """The soft-margin support vector machine: minimise ½‖w‖² + C Σξ, by way of its dual.
 
-With labels y = ±1 and Qᵢⱼ = yᵢ yⱼ k(xᵢ, xⱼ), the dual gives each example a multiplier uᵢ:
+Lecture 13 derives the dual. With labels y = ±1, it gives each example a multiplier uᵢ:
 
-    maximise Σu − ½ uᵀQu   subject to   0 ≤ uᵢ ≤ C  and  Σ uᵢyᵢ = 0.
+    maximise Σu − ½ ΣΣ uᵢuⱼ yᵢyⱼ k(xᵢ, xⱼ)   subject to   0 ≤ uᵢ ≤ C  and  Σ uᵢyᵢ = 0.
 
 The score is then f(x) = Σ uᵢ yᵢ k(xᵢ, x) + b. Only support vectors have uᵢ > 0.
 A library finds the multipliers, and `fit` checks them by complementary slackness.
@@ -42,9 +42,9 @@ class SVM:
     def scores(self, X: ArrayLike) -> Array:
         """f(x) for each row: positive for `classes[1]`, and ±1 on the edges of the margin."""
         X = as_rows(X, self.vectors.shape[1])
-        blocks = np.split(X, range(400, len(X), 400))  # to save memory
-        votes = [self.kernel(block, self.vectors) @ (self.u * self.y) for block in blocks]
-        return np.concatenate(votes) + self.b
+        blocks = np.split(X, range(400, len(X), 400))  # 400 rows at a time, to save memory
+        sums = [self.kernel(block, self.vectors) @ (self.u * self.y) for block in blocks]
+        return np.concatenate(sums) + self.b
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self.classes[(self.scores(X) > 0).astype(int)]
@@ -55,12 +55,13 @@ def fit(X: ArrayLike, y: ArrayLike, C: float = 1.0, kernel: Kernel = linear) -> 
     X, classes, index = as_two_classes(X, y)
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}. For a hard margin, try 1e6.")
-    y = 2.0 * index - 1
+    y = np.where(index == 1, 1.0, -1.0)
+    # Rounding can defeat a solver, so up to three are tried until one's answer passes the check.
     for u, b in likely_multipliers(X, y, C, kernel):
-        keep = np.flatnonzero(u)
-        model = SVM(classes, kernel, keep, X[keep], y[keep], u[keep], b)
-        slack = 1 - y * model.scores(X)
-        # An example with slack has u = C, and one outside the margin has u = 0.
-        if (slack[u < C] < 1e-3).all() and (slack[u > 0] > -1e-3).all():
+        support = np.flatnonzero(u > 0)
+        model = SVM(classes, kernel, support, X[support], y[support], u[support], b)
+        margins = y * model.scores(X)
+        # Inside the margin u must be C, and outside it u must be 0. We allow 0.001 for rounding.
+        if ((margins > 0.999) | (u >= C)).all() and ((margins < 1.001) | (u == 0)).all():
             return model
     raise ValueError("No accurate answer was found. Standardise the inputs, or lower C.")

@@ -8,7 +8,21 @@ from helpers.arrays import Array, check_penalty
 from helpers.scaling import fit_scaler
 
 
-def best_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
+def logistic_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, float]:
+    W, b = _best_weights(X, y, lam)
+    return W[:, 0], float(b[0])
+
+
+def softmax_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
+    if y.max() == 1:
+        # This is logistic regression. The scores −z/2 and z/2 pay half of its penalty.
+        w, b = _best_weights(X, y, lam / 2)
+        return w * [-0.5, 0.5], b * [-0.5, 0.5]
+    W, b = _best_weights(X, y, lam)
+    return W - W.mean(axis=1, keepdims=True), b - b.mean()
+
+
+def _best_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
     """scikit-learn's W and b for classes 0, 1, ...: a column for each, or only one for two."""
     from sklearn.linear_model import LogisticRegression
 
