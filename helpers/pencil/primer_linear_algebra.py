@@ -43,7 +43,9 @@ def two_arrows(rng: Random) -> Problem:
                 [
                     Step(f"Read across, then up: $u = {point(u)}$, $v = {point(v)}$.", "Reading"),
                     Step(
-                        f"Double $u$, and subtract entry by entry: $s = {point(s)}$.", "The vector"
+                        "Double $u$, and subtract entry by entry:"
+                        f" $s = {point(2 * each for each in u)} - {point(v)} = {point(s)}$.",
+                        "The vector",
                     ),
                 ],
             ),
@@ -90,7 +92,7 @@ def closest_multiple(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "Find what is left, $r = y - wx$, and check that it is at right angles to $x$.",
+                "Find the remainder, $r = y - wx$, and check that it is at right angles to $x$.",
                 _entries("r", r),
                 [
                     Step(
@@ -113,6 +115,10 @@ def matrix_products(rng: Random) -> Problem:
     others = {
         shape: f"That is the shape of ${name}$." for name, shape in shapes.items() if name != asked
     }
+    product_rule = (
+        " A product has as many rows as its first matrix, and as many columns as its second."
+        f" So ${asked}$ is {shapes[asked]}."
+    )
     return Problem(
         rf"Let $$X = {matrix(X)}, \qquad w = {column(w)}.$$",
         [
@@ -135,8 +141,8 @@ def matrix_products(rng: Random) -> Problem:
                 [Choice(shapes[asked], others, True)],
                 [
                     Step(
-                        r"$X$ is 3 by 2, so $X^\top$ is 2 by 3. A product has the rows of its first"
-                        f" matrix, and the columns of its second. So ${asked}$ is {shapes[asked]}.",
+                        r"$X$ is 3 by 2, so $X^\top$ is 2 by 3."
+                        + product_rule * (asked != r"X^\top"),
                         "The shape",
                     )
                 ],
@@ -186,7 +192,8 @@ def two_equations(rng: Random) -> Problem:
                         "One unknown",
                     ),
                     Step(
-                        f"The first then says ${b}w_2 = {b * w[1]}$, so $w_2 = {w[1]}$.",
+                        f"The first then says ${b}w_2 = {p} - {factor(a * w[0])} = {b * w[1]}$, so"
+                        f" $w_2 = {w[1]}$.",
                         "The other",
                     ),
                 ],

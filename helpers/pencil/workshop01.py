@@ -41,7 +41,7 @@ def three_summaries(rng: Random) -> Problem:
                 [
                     Step(
                         f"The residuals are ${listed(r)}$. The bias is $({added(r)})/4 = {bias}$.",
-                        "The residuals and their mean",
+                        "The residuals and their mean (both needed)",
                     ),
                     Step(f"Without signs, the mean is $({added(sizes)})/4 = {num(mae)}$.", "MAE"),
                 ],
@@ -117,7 +117,13 @@ def table_of_counts(rng: Random) -> Problem:
             Part(
                 "A hypothesis predicts slow in the rush hour, and fast in a quiet hour. On what"
                 " share of the 100 trips is it wrong?",
-                [Number("share wrong =", wrong, {"That share is right.": 1 - wrong})],
+                [
+                    Number(
+                        "share wrong =",
+                        wrong,
+                        {"That is the share on which it is right.": 1 - wrong},
+                    )
+                ],
                 [
                     Step(
                         "It is wrong on slow trips in a quiet hour, and on fast trips in the rush"
@@ -212,8 +218,8 @@ def read_the_histogram(rng: Random) -> Problem:
         axes.grid(axis="y", alpha=0.4)
 
     return Problem(
-        f"{RESIDUAL} The histogram counts the residuals of 20 trips. None of them is exactly on"
-        " the edge of a bar.",
+        f"{RESIDUAL} The histogram shows the residuals of 20 trips. Each bar counts those"
+        " between its two edges, and none is exactly on an edge.",
         [
             Part(
                 "What share of the trips were late?",
@@ -232,8 +238,8 @@ def read_the_histogram(rng: Random) -> Problem:
                 [
                     Step(
                         "The median lies between the 10th and 11th trips. From the left,"
-                        " the running"
-                        f" totals are ${listed(20 - above[edge] for edge in edges[1:])}$."
+                        " the counts so"
+                        f" far are ${listed(20 - above[edge] for edge in edges[1:])}$."
                         " So both are"
                         f" in the bar from ${median_end - 5}$ to ${median_end}$.",
                         "Counting to the middle",
@@ -283,8 +289,9 @@ def mean_square(rng: Random) -> Problem:
                         "Multiplying out",
                     ),
                     Step(
-                        r"The middle piece is $-2\bar r^2$, so $s^2 = \frac1n \sum_i r_i^2 -"
-                        r" \bar r^2$. Add $\bar r^2$ to both sides.",
+                        r"Since $\frac1n \sum_i r_i = \bar r$, the middle piece is $-2\bar r^2$."
+                        r" So $s^2 = \frac1n \sum_i r_i^2 - \bar r^2$."
+                        r" Add $\bar r^2$ to both sides.",
                         "Collecting the terms",
                     ),
                 ],
@@ -296,7 +303,8 @@ def mean_square(rng: Random) -> Problem:
                 [Step(f"$s^2 = {total} - {bias}^2 = {spread**2}$, so $s = {spread}$.", "Spread")],
             ),
             Part(
-                f"Every estimate is raised by {shift}. What do the squared residuals average now?",
+                f"Every estimate of that app is raised by {shift}. What do the squared residuals"
+                " average now?",
                 [
                     Number(
                         "mean square =",
@@ -344,15 +352,17 @@ def suspicious_bias(rng: Random) -> Problem:
     flaw = rng.choice(list(flaws))
     used, bias = flaws[flaw][0], sum(r) // 3
     others = {name: reply for name, (_, reply) in flaws.items() if name != flaw}
+    clue = f"The residuals are ${listed(r)}$ minutes, but the report adds ${listed(used)}$."
     return Problem(
         f"{RESIDUAL} Here are the times of arrival of three trips."
         + table({"estimated": [*map(_clock, promised)], "real": [*map(_clock, real)]})
         + "A report works out the bias (the mean residual) in minutes."
-        rf" $$\frac{{{added(used)}}}{{3}} \approx {num(Fraction(sum(used), 3), 1)}$$",
+        rf" $$\frac{{{added(used)}}}{{3}} = {num(Fraction(sum(used), 3))}$$",
         [
-            Part("What is wrong?", [Choice(flaw, others)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, others)], [Step(f"{clue} {flaw}", "The flaw")]),
             Part(
-                "Find the true bias. What constant, added to every estimate, would make it 1?",
+                "Find the true bias. What constant, added to every estimate, would bring the bias"
+                " down to 1 minute?",
                 [
                     Number("bias =", bias),
                     Number("constant =", bias - 1, {"Check its sign.": 1 - bias}),

@@ -145,7 +145,7 @@ def read_the_corners(rng: Random) -> Problem:
                 [
                     Step(
                         f"Dividing by 3 does not move the lowest point, $c = {median}$.",
-                        "Its place",
+                        "The lowest point",
                     )
                 ],
             ),
@@ -163,7 +163,13 @@ def read_the_corners(rng: Random) -> Problem:
             ),
             Part(
                 "Which $c$ has the least mean squared error?",
-                [Number("$c =$", mean, {"That is the median. Squares need the mean.": median})],
+                [
+                    Number(
+                        "$c =$",
+                        mean,
+                        {"That is the median. The squared error is least at the mean.": median},
+                    )
+                ],
                 [Step(f"It is the mean of the targets, $({added(y)})/3 = {mean}$.", "The mean")],
             ),
         ],
@@ -229,9 +235,9 @@ def best_confidence(rng: Random) -> Problem:
     right = n - wrong
     best = Fraction(right, n)
     return Problem(
-        f"A classifier with two classes is right on {right} examples and wrong on {wrong}. It"
-        " always gives its own answer the same probability $q$. Logarithms are natural, so the"
-        r" derivative of $\log q$ is $1/q$.",
+        f"A classifier with two classes is right on {right} examples and wrong on {wrong}. For"
+        " every example, it gives the probability $q$ to the class that it predicts. Logarithms are"
+        r" natural, so the derivative of $\log q$ is $1/q$.",
         [
             Part(
                 "Write the total cross-entropy $L(q)$ of all the examples, and differentiate it.",
@@ -257,10 +263,10 @@ def best_confidence(rng: Random) -> Problem:
                         f"The derivative is zero when ${wrong}q = {right}(1 - q)$.", "The equation"
                     ),
                     Step(
-                        f"So $q = {right}/{n} = {num(best)}$, the share of right answers. It is the"
-                        " minimum, because $L$ grows without limit towards $q = 0$ and $q = 1$.",
+                        f"So $q = {right}/{n} = {num(best)}$, the share of right answers.",
                         "Its solution",
                     ),
+                    Step("It is a minimum: $L$ grows without limit towards $q = 0$ and $q = 1$."),
                 ],
             ),
         ],
@@ -293,13 +299,14 @@ def suspicious_huber(rng: Random) -> Problem:
     (working, claimed), _ = flaws[flaw]
     require(len({total for (_, total), _ in flaws.values()}) == len(flaws))
     others = {name: reply for name, (_, reply) in flaws.items() if name != flaw}
+    clue = rf"The costs should be ${square}$ in the curved part, and ${tail}$ in the straight part."
     return Problem(
         r"The Huber cost of a residual $r$ is a curve near zero, and straight beyond $\delta$. Its"
         r" slope has size $|r|$ up to $|r| = \delta$, and size $\delta$ from there on. It is 0 at"
         rf" $r = 0$, and has no jump. With $\delta = {delta}$, a report adds up the costs of the"
         f" residuals ${r[0]}$ and ${r[1]}$. $${working} = {num(claimed)}$$",
         [
-            Part("What is wrong?", [Choice(flaw, others)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, others)], [Step(f"{clue} {flaw}", "The flaw")]),
             Part(
                 "Find the true cost of each residual.",
                 [

@@ -74,7 +74,7 @@ def best_line(rng: Random) -> Problem:
         ),
     }
     return Problem(
-        "Four seedlings each got $x$ grams of plant food, and grew $y$ centimetres."
+        "Four seedlings (young plants) each got $x$ grams of plant food, and grew $y$ centimetres."
         + table({"$x$": x, "$y$": y}),
         [
             Part(
@@ -134,7 +134,7 @@ def fixed_bias(rng: Random) -> Problem:
         rf"$w = \sum x_i (y_i + {fee}) \,/\, \sum x_i^2$": "Check the sign in the residual.",
     }
     return Problem(
-        rf"A taxi ride starts at {fee} euros, so the fare for $x$ km is $\hat y = wx + {fee}$."
+        rf"A taxi charges {fee} euros, plus $w$ for each km. So $x$ km cost $\hat y = wx + {fee}$."
         rf" Only $w$ is unknown. The loss is $L(w) = \frac1n \sum_i (y_i - wx_i - {fee})^2$.",
         [
             Part(
@@ -155,7 +155,11 @@ def fixed_bias(rng: Random) -> Problem:
             ),
             Part(
                 "Find $w$ for these three trips." + table({"$x$": x, "$y$": y}),
-                [Number("$w =$", w, {"Weigh each trip by its $x$.": Fraction(sum(rest), sum(x))})],
+                [
+                    Number(
+                        "$w =$", w, {"Multiply each term by its $x$.": Fraction(sum(rest), sum(x))}
+                    )
+                ],
                 [
                     Step(
                         rf"$$w = \frac{{{products(x, rest)}}}{{{added(p**2 for p in x)}}}"
@@ -202,7 +206,7 @@ def read_the_line(rng: Random) -> Problem:
                     Step(
                         f"At $x = 0$ the line is at $b = {b}$. At $x = 2$ it is at ${2 * w + b}$,"
                         rf" so $w = ({2 * w + b} - {b}) / 2 = {num(w)}$.",
-                        "The slope and the bias",
+                        "The slope and the bias (both needed)",
                     ),
                     Step(
                         f"P is at height ${y[marked]}$, and the line there at"
@@ -212,7 +216,7 @@ def read_the_line(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "Keep this slope. Which bias gives the least MSE?",
+                "Keep this slope. Which bias $b$ gives the least MSE?",
                 [Number("best $b =$", b + shift, {"Move the line towards the points.": b - shift})],
                 [
                     Step(
@@ -242,26 +246,31 @@ def suspicious_score(rng: Random) -> Problem:
         "The baseline predicts zero, and it should predict the mean.": (
             1 - Fraction(sse, raw),
             rf"1 - \frac{{{squares(r)}}}{{{squares(y)}}}",
+            "The report does subtract the mean from each target, on the bottom.",
         ),
         "The top is a mean of squares, but the bottom is a sum of squares.": (
             1 - Fraction(sse, 4 * total),
             rf"1 - \frac{{({squares(r)}) / 4}}{{{squares(dy)}}}",
+            "The report does not divide the top by 4.",
         ),
         "The residuals are added before they are squared, so they cancel.": (
             1 - Fraction(sum(r) ** 2, total),
             rf"1 - \frac{{({added(r)})^2}}{{{squares(dy)}}}",
+            "The report squares each residual before it adds them.",
         ),
     }
     flaw = rng.choice(list(flaws))
-    claimed, working = flaws[flaw]
+    claimed, working, _ = flaws[flaw]
     require(claimed > right + 0.05 and min(r) < 0 < max(r))
-    others = dict.fromkeys(flaws.keys() - {flaw}, "The report does not do that. Read it again.")
+    others = {name: reply for name, (*_, reply) in flaws.items() if name != flaw}
+    clue = r"Compare the report with $R^2 = 1 - \sum (y - \hat y)^2 / \sum (y - \bar y)^2$."
     return Problem(
         "A model is tested on four examples."
         + table({"$y$": y, r"$\hat y$": y_hat})
-        + rf"A report works out its score like this. $$R^2 = {working} \approx {num(claimed, 2)}$$",
+        + "A report works out its score, to 2 decimal places."
+        + rf" $$R^2 = {working} \approx {num(claimed, 2)}$$",
         [
-            Part("What is wrong?", [Choice(flaw, others)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, others)], [Step(f"{clue} {flaw}", "The flaw")]),
             Part(
                 "Find the true $R^2$.",
                 [Number("$R^2 =$", right, {"Subtract that ratio from 1.": 1 - right})],

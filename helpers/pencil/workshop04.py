@@ -12,7 +12,7 @@ from helpers.pencil.tex import added, factor, listed, matrix, num, point, produc
 
 FACTOR_RULE = (
     r"Along a direction of curvature $c$, a step with rate $\alpha$ multiplies the signed distance"
-    r" to the minimum by $1 - \alpha c$."
+    r" from the minimum (the position minus the minimum's position) by $1 - \alpha c$."
 )
 
 
@@ -27,7 +27,7 @@ def batch_step(rng: Random) -> Problem:
 
     def derivative(name: str, value: Fraction) -> Number:
         slips = {
-            "Check the sign: raising a weight lowers these residuals.": -value,
+            "Check the sign: the formula starts with a minus.": -value,
             "The derivative of a square has a factor of 2.": value / 2,
         }
         return Number(rf"$\partial L/\partial {name} =$", value, slips)
@@ -82,7 +82,7 @@ def safe_rates(rng: Random) -> Problem:
         rf"Gradient descent repeats $w \leftarrow w - \alpha L'(w)$ on the loss $L(w) = {loss}$.",
         [
             Part(
-                r"Find the minimum $w^*$. Then write one step in the form"
+                r"Find $w^*$, where $L$ is least. Then write one step in the form"
                 r" $w_\text{new} - w^* = (1 - \alpha c)(w - w^*)$, and give $c$.",
                 [
                     Number("$w^* =$", best),
@@ -220,11 +220,10 @@ def valley(rng: Random) -> Problem:
         f" {FACTOR_RULE}",
         [
             Part(
-                "Find the two curvatures. In which direction are the contours longest?",
+                "Find the two curvatures.",
                 [
                     Number(r"$c_\text{min} =$", gentle),
                     Number(r"$c_\text{max} =$", steep),
-                    Choice(along, {across: "The loss rises fastest in that direction."}, True),
                 ],
                 [
                     Step(
@@ -233,7 +232,17 @@ def valley(rng: Random) -> Problem:
                         f" ${a - b}$.",
                         "Both eigenvalues",
                     ),
-                    Step(f"{along}, where the curvature is least.", "The direction"),
+                ],
+            ),
+            Part(
+                "In which direction are the contours longest?",
+                [Choice(along, {across: "The loss rises fastest in that direction."}, True)],
+                [
+                    Step(
+                        f"{along}. The curvature is least there, so you go furthest before the"
+                        " loss reaches a given height.",
+                        "The direction",
+                    ),
                 ],
             ),
             Part(
@@ -249,7 +258,13 @@ def valley(rng: Random) -> Problem:
             ),
             Part(
                 r"With $\alpha = 0.01$, what is the factor in the slower direction?",
-                [Number("factor =", slow, {"That one is faster.": 1 - Fraction(steep, 100)})],
+                [
+                    Number(
+                        "factor =",
+                        slow,
+                        {"That is the steep direction, which is faster.": 1 - Fraction(steep, 100)},
+                    )
+                ],
                 [Step(rf"It is $1 - 0.01 \times {gentle} = {num(slow)}$.", "The slow factor")],
             ),
         ],
@@ -337,15 +352,17 @@ def suspicious_update(rng: Random) -> Problem:
     (for_w, used_x, for_b), _ = flaws[flaw]
     claimed = [w + tenth * for_w * used_x, b + tenth * for_b]
     others = {name: reply for name, (_, reply) in flaws.items() if name != flaw}
+    clue = rf"Both changes need the same residual, $r = {r}$, and that in $w$ also needs $x = {x}$."
     times_x = rf" \times {x}" * (used_x == x)
     return Problem(
         rf"The line $\hat y = wx + b$ has $w = {w}$ and $b = {b}$. A student takes one step of"
         rf" gradient descent on $(y - \hat y)^2$, for the example $x = {x}$, $y = {y}$, with the"
-        rf" rate $\alpha = 0.05$. $$w \leftarrow {w} + 0.1 \times {factor(for_w)}{times_x}"
-        rf" = {num(claimed[0])}$$ $$b \leftarrow {b} + 0.1 \times {factor(for_b)}"
+        rf" rate $\alpha = 0.05$. "
+        rf"$$w \leftarrow {w} + 2 \times 0.05 \times {factor(for_w)}{times_x}"
+        rf" = {num(claimed[0])}$$ $$b \leftarrow {b} + 2 \times 0.05 \times {factor(for_b)}"
         f" = {num(claimed[1])}$$",
         [
-            Part("What is wrong?", [Choice(flaw, others)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, others)], [Step(f"{clue} {flaw}", "The flaw")]),
             Part(
                 "Take the step correctly.",
                 [
@@ -355,7 +372,8 @@ def suspicious_update(rng: Random) -> Problem:
                 [
                     Step(
                         f"The residual is $r = {y} - {w * x + b} = {r}$. The derivatives are $-2rx$"
-                        r" and $-2r$, so we add $2\alpha rx$ to $w$, and $2\alpha r$ to $b$.",
+                        r" and $-2r$, so we add $2\alpha rx$ to $w$, and $2\alpha r$ to $b$."
+                        r" Here $2\alpha = 0.1$.",
                         "One residual for both weights",
                     ),
                     Step(

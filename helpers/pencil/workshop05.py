@@ -207,8 +207,8 @@ def original_units(rng: Random) -> Problem:
     size, distance = "Area", "Distance"
     larger, smaller = (size, distance) if v[0] > -v[1] else (distance, size)
     return Problem(
-        "A model predicts a flat's rent from its area $x_1$, and its distance $x_2$ from"
-        " the centre."
+        "A model predicts the rent of an apartment from its area $x_1$, and its distance $x_2$"
+        " from the city centre."
         " Each feature was standardised to $z_j$, with these training statistics."
         + table({"Feature": ["$x_1$", "$x_2$"], "mean": means, "standard deviation": sds})
         + rf"The fitted model is $\hat y = {terms((v0, ''), (v[0], 'z_1'), (v[1], 'z_2'))}$.",
@@ -329,6 +329,7 @@ def suspicious_scaling(rng: Random) -> Problem:
     (working, used), _ = flaws[flaw]
     require(bias + weight * used > 0)
     others = {name: reply for name, (_, reply) in flaws.items() if name != flaw}
+    clue = rf"It should use $z = (x - {mean})/{sd}$, as in training."
     return Problem(
         rf"The model $\hat y = {bias} + {weight}z$ was trained on a standardised feature $z$. Here"
         " are the statistics of the raw feature $x$."
@@ -342,7 +343,7 @@ def suspicious_scaling(rng: Random) -> Problem:
         + f"One new example has $x = {x}$. A report predicts"
         rf" $$\hat y = {bias} + {weight} \times {working} = {num(bias + weight * used)}.$$",
         [
-            Part("What is wrong?", [Choice(flaw, others)], [Step(flaw, "The flaw")]),
+            Part("What is wrong?", [Choice(flaw, others)], [Step(f"{clue} {flaw}", "The flaw")]),
             Part(
                 "Find the right $z$, and the right prediction.",
                 [Number("$z =$", z), Number(r"$\hat y =$", bias + weight * z)],
