@@ -254,7 +254,7 @@ def rate_never_recovers(loss, gradient, start, alpha, steps):
 
 @mistake("backtrack", demo="lecture04.ball")
 def any_fall_will_do(loss, gradient, start, alpha, steps):
-    """You accept any step that lowers the loss, even a leap to the far wall. Insist on half of
+    """You accept any step that lowers the loss, even a jump over the valley. Insist on half of
     the fall that the tangent promises."""
     path = [start]
     for _ in range(steps):

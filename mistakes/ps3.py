@@ -571,6 +571,11 @@ def rows_with_one_output(rng):
 
 
 @inputs("weighted_equations_several_outputs", draws=1)
+def rows_with_one_column_of_outputs(rng):
+    return counted_rows(rng, y_shape=(5, 1))
+
+
+@inputs("weighted_equations_several_outputs", draws=1)
 def rows_with_four_outputs(rng):
     return counted_rows(rng, y_shape=(5, 4))
 

@@ -259,7 +259,7 @@ def bias_decays(w, b, X, y, alpha, lam1, lam2):
 
 @mistake("elastic_step")
 def half_the_decay(w, b, X, y, alpha, lam1, lam2):
-    """The squared penalty pulls only half as hard as it should. Differentiate it again."""
+    """The squared penalty shrinks only half as much as it should. Differentiate it again."""
     r = y - X @ w - b
     z = w + alpha * (2 * X.T @ r / len(y) - lam2 * w)
     return z - np.clip(z, -alpha * lam1, alpha * lam1), b + 2 * alpha * r.mean()

@@ -368,6 +368,13 @@ def van_of_the_likeliest_digit(Z, van_of):
     return van_of[Z.argmax(axis=1)]
 
 
+@mistake("choose_vans")
+def mean_chance_in_each_van(Z, van_of):
+    """You averaged the probabilities in each van. Any of its classes will do, so add them."""
+    P = np.exp(Z - Z.max(axis=1, keepdims=True))
+    return (_van_totals(P, van_of) / np.maximum(np.bincount(van_of), 1)).argmax(axis=1)
+
+
 @mistake("choose_vans", demo="lecture11.temperature")
 def adds_scores(Z, van_of):
     """You added scores. It is probabilities that add, when either of two classes will do."""

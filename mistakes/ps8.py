@@ -152,7 +152,7 @@ def by_finite_differences(w, b, X, y, C):
 
 @mistake("pegasos_step", demo="lecture12.hinge_and_log")
 def only_errors_push(w, X, y, lam, t):
-    """A tile in the street pushes even when it is on its own side. The hinge bends at 1."""
+    """A tile in the street has slack even when it is on its own side. The hinge bends at 1."""
     w = w - (lam * w - ((y * (X @ w) < 0) * y) @ X / len(y)) / (lam * t)
     return w / max(1, np.sqrt(lam * w @ w))
 
@@ -275,13 +275,13 @@ def votes_without_labels(K, y, u, C, K_new):
 
 @mistake("dual_scores", demo="lecture12.price_of_slack")
 def bias_from_every_support_vector(K, y, u, C, K_new):
-    """A tile that pushes with the full C may be anywhere past its edge, so it cannot tell you b."""
+    """A tile whose multiplier is C may be anywhere past its edge, so it cannot tell you b."""
     return K_new @ (u * y) + np.mean((y - K @ (u * y))[u > 0])
 
 
 @mistake("dual_scores")
 def bias_from_idle_tiles(K, y, u, C, K_new):
-    """A tile with a push of 0 may be anywhere beyond its edge, so it cannot tell you b."""
+    """A tile with a multiplier of 0 may be anywhere beyond its edge, so it cannot tell you b."""
     return K_new @ (u * y) + np.mean((y - K @ (u * y))[u < C])
 
 
@@ -516,10 +516,10 @@ def firings_against_themselves(rng):
 
 
 def a_solved_dual(rng, y, u, margins, C):
-    """The arguments of `dual_scores`, for tiles placed so that the pushes `u` are the solution.
+    """The arguments of `dual_scores`, for tiles placed so that `u` is the solution.
 
     That needs y·f(x) to equal each margin, and w = Σ u y x. With w along the first axis, those
-    give ‖w‖² = Σ u·margin, and the pushes must cancel along the second axis.
+    give ‖w‖² = Σ u·margin, and the multipliers must cancel along the second axis.
     """
     w, b = np.sqrt(u @ margins), rng.uniform(0.5, 3) * rng.choice([-1, 1])
     across = rng.uniform(-1, 3, len(y))
