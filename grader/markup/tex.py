@@ -76,6 +76,11 @@ _STYLED = {
     # Brackets stretch, and hats clear their letters, only in a font that was made for maths.
     "<math": "<math style=\"font-family:'Latin Modern Math','STIX Two Math','Cambria Math',"
     "'Noto Sans Math','DejaVu Math TeX Gyre',math\"",
+    # Chromium leaves the ends of a wide brace unpainted, so a border stands in for it.
+    '<munder accentunder="true">': '<munder accentunder="true" style="position:relative">',
+    "<mo>⏟</mo>": '<mrow><mspace height=".4em"></mspace><mspace style="position:absolute;'
+    "inset:auto 0 0;height:.25em;border:solid;border-width:0 .05em .05em;"
+    'border-radius:0 0 .3em .3em"></mspace></mrow>',
     # Chromium draws neither a box nor a stroke by itself.
     '<menclose notation="box">': '<menclose style="border:1px solid;padding:.25em">',
     '<menclose notation="updiagonalstrike">': '<menclose style="background:linear-gradient('

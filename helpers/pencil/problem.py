@@ -6,6 +6,7 @@ All text is markdown with TeX between dollar signs.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import combinations
 from typing import Any
 
 from helpers.pencil.tex import Real, is_short_decimal, num
@@ -53,11 +54,9 @@ class Number:
         return f"${num(slip, None if is_tidy else self.places or 2)}$"
 
     def is_fair(self) -> bool:
-        """Whether each slip gives a number that cannot pass for the answer."""
-        return all(
-            abs(slip - self.value) > self.tolerance(slip) + self.tolerance(self.value)
-            for slip in self.slips.values()
-        )
+        """Whether no slip gives a number that could pass for the answer, or for another slip."""
+        pairs = combinations([self.value, *self.slips.values()], 2)
+        return all(abs(a - b) > self.tolerance(a) + self.tolerance(b) for a, b in pairs)
 
     def is_exact(self) -> bool:
         return (

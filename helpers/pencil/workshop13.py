@@ -162,7 +162,6 @@ def kernel_score(rng: Random) -> Problem:
         "Add the bias.": score - b,
         "Multiply each term by its label.": sum(p * q for p, q in zip(u, k, strict=True)) + b,
     }
-    require(len(set(slips.values())) == len(slips))
     return Problem(
         r"A classifier has the form of a kernel SVM: $f(x) = \sum_i u_i\,y_i\,k(x_i, x) + b$, with"
         rf" $\sum_i u_i y_i = 0$ and $b = {num(b)}$. Its kernel is $k = 2^{{-d^2}}$, where $d$"

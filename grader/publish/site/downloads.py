@@ -43,9 +43,6 @@ def _lone_notebooks(links: Links, address: str | None, wheel: str) -> Iterator[t
     top = address or UNKNOWN_ADDRESS
 
     def on_the_web(page: str, link: str) -> str | None:
-        # A set's questions have checksums, which an address filled in later would spoil.
-        if address is None and part_of(page) == SETS:
-            return None
         found = links.address(page, link)
         return found and urljoin(top + quote(page), found)
 
