@@ -40,7 +40,7 @@ def predictions_and_errors(
         below = below + sizes
     bars.set_ylabel("expected squared error")
     figure.description = (
-        "The stiff model's predictions lie close together, below the truth. The flexible model's "
+        "The simple model's predictions lie close together, below the truth. The flexible model's "
         "are centred on the truth, but far apart, and its expected error is the larger."
     )
     return figure

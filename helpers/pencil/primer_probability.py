@@ -155,7 +155,8 @@ def two_events(rng: Random) -> Problem:
                 ],
                 [
                     Step(
-                        r"$XY$ is 1 only when both are 1, so $\mathbb E[XY] - \mathbb E[X]\,"
+                        "The mean of a 0/1 variable is the probability that it is 1."
+                        r" $XY$ is 1 only when both are 1, so $\mathbb E[XY] - \mathbb E[X]\,"
                         rf"\mathbb E[Y] = {num(p_both)} - {num(product)}"
                         f" = {num(p_both - product)}$.",
                         "The covariance",
@@ -182,7 +183,7 @@ def variance_of_a_difference(rng: Random) -> Problem:
     }
     slips = {scale: a * var_x + var_y, sign: a**2 * var_x - var_y}
     return Problem(
-        f"A stall sells $X$ cakes in a day, at {a} euros each, and has costs of $Y$ euros. Its"
+        f"A shop sells $X$ cakes in a day, at {a} euros each, and has costs of $Y$ euros. Its"
         f" profit is $Z = {a}X - Y$. $X$ and $Y$ are independent."
         + table({"": ["$X$", "$Y$"], "mean": [mean_x, mean_y], "variance": [var_x, var_y]}),
         [
@@ -254,14 +255,14 @@ def spam_alarm(rng: Random) -> Problem:
     require(abs(claimed - right) > 0.05)
     slips = {"Divide by the probability of a flag.": caught}
     return Problem(
-        f"Of all messages, {100 * spam}% are spam. A filter flags {100 * hit}% of the spam, and"
-        f" {100 * false}% of the good mail. A report says:"
+        f"Of all messages, {100 * spam}% are spam (unwanted mail). A filter flags (marks)"
+        f" {100 * hit}% of the spam, and {100 * false}% of the good mail. A report says:"
         rf" $$P(\text{{spam}} \mid \text{{flag}}) = {working}$$",
         [
             Part(
                 "What is wrong with the report's figure?",
                 [one_of(flaw, {key: reply for key, (*_, reply) in flaws.items()})],
-                [Step(flaw, "The flaw")],
+                [Step(f"{flaw} We need the share of the flagged mail that is spam.", "The flaw")],
             ),
             Part(
                 "Find the probability that a flagged message is spam.",

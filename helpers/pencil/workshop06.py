@@ -240,7 +240,7 @@ def shrunken_mean(rng: Random) -> Problem:
     require(is_friendly(best) and v != f**2 and sigma2 < 100)
     wrong = {
         f"${f**2}(1 - c)^2 + {v}c$": "Multiplying by $c$ multiplies a variance by $c^2$.",
-        f"${f**2}(1 - c)^2 + {sigma2}c^2$": r"A mean of $n$ readings has variance $\sigma^2/n$.",
+        f"${f**2}(1 - c)^2 + {sigma2}c^2$": r"A mean of $n$ values has variance $\sigma^2/n$.",
         f"${f}(1 - c)^2 + {v}c^2$": "The whole bias is squared, including $f$.",
         f"${f}(1 - c)^2 + {sigma2}c^2$": r"Square the whole bias, and divide $\sigma^2$ by $n$.",
         f"${f}(1 - c)^2 + {v}c$": "Both $f$ and $c$ must be squared.",
@@ -250,7 +250,7 @@ def shrunken_mean(rng: Random) -> Problem:
         "That is $1 - c$.": 1 - best,
     }
     return Problem(
-        f"We take $n = {n}$ independent readings, each with mean $f = {f}$ and variance"
+        f"We take $n = {n}$ independent measurements, each with mean $f = {f}$ and variance"
         rf" $\sigma^2 = {sigma2}$. Their mean is $\bar y$. We estimate $f$ by $\hat y = c\,\bar y$,"
         " where $c$ is a constant.",
         [
@@ -296,37 +296,38 @@ def flawed_study(rng: Random) -> Problem:
     patients, visits = rng.choice([50, 100, 150, 200]), rng.randint(2, 5)
     k, top = rng.choice([4, 5, 10]), rng.randint(4, 9)
     require(patients * 4 // 5 % k == 0)
-    # Each step as it should be, as it should not be, why the first is sound, and the repair.
+    # Each step as it should be, as it should not be, why the first is correct, and the repair.
     steps = [
         (
             "Set aside a random fifth of the patients, with all their rows, as the test set.",
             "Set aside a random fifth of the rows, from any of the patients, as the test set.",
-            "No test patient is seen in training, so that step is sound.",
+            "No test patient is seen in training, so that step is correct.",
             "Rows of one patient are alike, so the test rows are not new. Split by patient.",
         ),
         (
-            f"Deal the rest into {k} folds, a patient at a time, and cross-validate each degree.",
-            f"Deal the rest into {k} folds, a row at a time, and cross-validate each degree.",
-            "Each patient stays within one fold, so that step is sound.",
-            "One patient's rows fall in several folds, which rewards memorising. Deal patients.",
+            f"Split the rest into {k} folds, by patient, and cross-validate each degree.",
+            f"Split the rest into {k} folds, by row, and cross-validate each degree.",
+            "Each patient stays within one fold, so that step is correct.",
+            "One patient's rows fall in several folds, so memorising wins. Split by patient.",
         ),
         (
             "Choose the degree whose fits have the lowest mean MSE on their held-out folds.",
             "Choose the degree whose fits have the lowest mean MSE on their training folds.",
-            "The choice uses rows that were not fitted, so that step is sound.",
+            "The choice uses rows that were not fitted, so that step is correct.",
             "Training error always favours the highest degree. Use the held-out folds.",
         ),
         (
             "Refit that degree to all the non-test rows, and report its MSE on the test set.",
             "Refit that degree to all the rows of the study, and report its MSE on the test set.",
-            "The test rows play no part in the fit, so that step is sound.",
+            "The test rows play no part in the fit, so that step is correct.",
             "The final fit has seen the test rows. Refit to the non-test rows only.",
         ),
     ]
     flaw, fits = rng.randrange(4), top * k + 1
     plan = "\n".join(f"{i + 1}. {step[i == flaw]}" for i, step in enumerate(steps))
     replies = {f"Step {i + 1}": step[2] for i, step in enumerate(steps)}
-    slips = {"Count the final fit too.": fits - 1, "Each degree is fitted once a fold.": top + 1}
+    reason, repair = steps[flaw][3].split(". ")
+    slips = {"Count the final fit too.": fits - 1, "Each degree is fitted once per fold.": top + 1}
     return Problem(
         f"A clinic has {patients} patients, and {visits} rows of data for each. It wants to predict"
         f" for new patients, with a polynomial of degree 1 to {top}. Here is its plan.\n\n{plan}",
@@ -336,16 +337,20 @@ def flawed_study(rng: Random) -> Problem:
                 [one_of(f"Step {flaw + 1}", replies, in_order=True)],
                 [Step(f"Step {flaw + 1}.", "The step")],
             ),
-            Part("Say why, and how to repair it.", [], [Step(steps[flaw][3], "Reason and repair")]),
+            Part(
+                "Say why, and how to repair it.",
+                [],
+                [Step(f"{reason}.", "The reason"), Step(repair, "The repair")],
+            ),
             Part(
                 "How many least-squares fits does the whole plan make?",
                 [Number("fits =", fits, slips)],
                 [
                     Step(
-                        rf"Cross-validation makes ${top} \times {k} = {top * k}$ fits.",
-                        "Degrees times folds",
-                    ),
-                    Step(f"The final fit makes it {fits}.", "The final fit"),
+                        rf"Cross-validation makes ${top} \times {k} = {top * k}$ fits. The final"
+                        f" fit makes it {fits}.",
+                        "Degrees times folds, plus one",
+                    )
                 ],
             ),
         ],

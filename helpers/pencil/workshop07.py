@@ -73,7 +73,7 @@ def ridge_line(rng: Random) -> Problem:
             ),
             Part(
                 r"Which number does every prediction approach as $\lambda$ grows without limit?",
-                [Number(r"$\hat y \to$", y_bar, {"Only $w$ goes to zero. The bias is free.": 0})],
+                [Number(r"$\hat y \to$", y_bar, {"Only $w$ is penalised, and not $b$.": 0})],
                 [Step(rf"$w$ goes to 0, so $b$ goes to $\bar y = {y_bar}$.", "The mean target")],
             ),
         ],
@@ -156,13 +156,18 @@ def decay_by_hand(rng: Random) -> Problem:
     b_slips = {"The bias is not penalised.": new_b - alpha * 2 * lam * b}
     return Problem(
         r"The loss on one example is $L = (y - wx - b)^2 + \lambda w^2$. The example has"
-        rf" $x = {x}$ and $y = {y}$. Now $w = {w}$, $b = {b}$ and $\lambda = {num(lam)}$.",
+        rf" $x = {x}$ and $y = {y}$. The weights start at $w = {w}$ and $b = {b}$."
+        rf" Take $\lambda = {num(lam)}$.",
         [
             Part(
                 rf"Take one step of gradient descent, with learning rate $\alpha = {num(alpha)}$.",
                 [Number("new $w =$", new_w, w_slips), Number("new $b =$", new_b, b_slips)],
                 [
-                    Step(f"The residual is $r = {y} - {factor(y - r)} = {r}$.", "The residual"),
+                    Step(
+                        rf"The prediction is ${w} \times {x} + {b} = {y - r}$, so the residual is"
+                        f" $r = {y} - {factor(y - r)} = {r}$.",
+                        "The residual",
+                    ),
                     Step(
                         r"$\partial L/\partial w = -2rx + 2\lambda w"
                         f" = {g} + {factor(pull)} = {num(g + pull)}$.",
@@ -193,34 +198,34 @@ def shrink_to_a_guess(rng: Random) -> Problem:
     require(plain != guess and is_friendly(w, places=1))
 
     def formula(sign: str, size: str) -> str:
-        return rf"$w = (\sum x_i y_i {sign} {size} g) / (\sum x_i^2 + {size})$"
+        return rf"$w = (\sum x_i y_i {sign} {size} v) / (\sum x_i^2 + {size})$"
 
     lost_n = r"Multiplying through by $n$ turns $\lambda$ into $n\lambda$."
-    sign = r"Check a sign. A huge $\lambda$ must give $w = g$."
+    sign = r"Check a sign. A huge $\lambda$ must give $w = v$."
     wrong = {
         formula("+", r"\lambda"): lost_n,
         formula("-", r"n\lambda"): sign,
         formula("-", r"\lambda"): sign,
     }
     slips = {
-        "That shrinks towards zero, and not towards $g$.": Fraction(sxy, sxx + n * lam),
+        "That shrinks towards zero, and not towards $v$.": Fraction(sxy, sxx + n * lam),
         lost_n: Fraction(sxy + lam * guess, sxx + lam),
     }
     return Problem(
-        r"Last year, the model $\hat y = wx$ had the weight $g$. This year there are few rows, so"
-        r" we penalise any change: $$L(w) = \frac1n \sum_i (y_i - wx_i)^2 + \lambda (w - g)^2.$$",
+        r"Last year, the model $\hat y = wx$ had the weight $v$. This year there are few rows, so"
+        r" we penalise any change: $$L(w) = \frac1n \sum_i (y_i - wx_i)^2 + \lambda (w - v)^2.$$",
         [
             Part(
                 "Derive the best $w$.",
                 [Choice(formula("+", r"n\lambda"), wrong)],
                 [
                     Step(
-                        r"$$L'(w) = -\frac2n \sum_i x_i (y_i - wx_i) + 2\lambda (w - g).$$",
+                        r"$$L'(w) = -\frac2n \sum_i x_i (y_i - wx_i) + 2\lambda (w - v).$$",
                         "The derivative",
                     ),
                     Step(
                         r"Set it to zero, and multiply by $n/2$:"
-                        r" $$w \sum x_i^2 + n\lambda w = \sum x_i y_i + n\lambda g.$$",
+                        r" $$w \sum x_i^2 + n\lambda w = \sum x_i y_i + n\lambda v.$$",
                         "Collecting the terms in $w$",
                     ),
                     Step(r"Divide by $\sum x_i^2 + n\lambda$.", "The formula"),
@@ -228,12 +233,12 @@ def shrink_to_a_guess(rng: Random) -> Problem:
             ),
             Part(
                 rf"Find $w$ when $n = {n}$, $\sum x_i^2 = {sxx}$, $\sum x_i y_i = {sxy}$,"
-                rf" $g = {guess}$ and $\lambda = {lam}$.",
+                rf" $v = {guess}$ and $\lambda = {lam}$.",
                 [Number("$w =$", w, slips)],
                 [
                     Step(
                         rf"$w = ({sxy} + {n * lam} \times {guess}) / ({sxx} + {n * lam})"
-                        f" = {num(w)}$. It lies between $g$ and the least-squares weight, {plain}.",
+                        f" = {num(w)}$. It lies between $v$ and the least-squares weight, {plain}.",
                         "The value",
                     )
                 ],
@@ -248,22 +253,25 @@ def choose_the_penalty(rng: Random) -> Problem:
     lams = [Fraction(each, 100) for each in (1, 3, 10, 30, 100, 300, 1000)]
     best, further, se = rng.randint(1, 3), rng.randint(1, 2), 3
     low, chosen = rng.randint(12, 20), best + further
-    left = sorted(rng.sample([1, 2, 4, 5, 6], best), reverse=True)
+    # A dot on each side is under the limit, so the student must know which way is simpler.
+    left = [*sorted(rng.sample([4, 5, 6], best - 1), reverse=True), rng.randint(1, 2)]
     right = sorted(rng.sample([1, 2], further)) + sorted(rng.sample(range(4, 9), 6 - chosen))
     means = [low + each for each in [*left, 0, *right]]
     names = [num(each) for each in lams]
 
     def draw(axes: Axes) -> None:
-        axes.errorbar(range(7), means, se, fmt="o-", color=kit.BLUE, capsize=4, elinewidth=1.2)
+        axes.errorbar(range(7), means, se, fmt="o-", color=kit.BLUE, capsize=5, elinewidth=2)
         axes.set_xticks(range(7), names)
-        axes.set(xlabel="penalty λ", ylabel="cross-validated MSE", yticks=range(low - 4, low + 13))
-        axes.tick_params(axis="y", labelsize=9)
-        axes.grid(alpha=0.4)
+        axes.set(xlabel="penalty λ", ylabel="cross-validated MSE")
+        axes.set_yticks(range(low - 4, low + 13, 2))
+        axes.set_yticks(range(low - 3, low + 12, 2), minor=True)
+        axes.grid(axis="y", which="both", alpha=0.4)
 
     words = ", ".join(f"{mean} at {name}" for mean, name in zip(means, names, strict=True))
     chosen_slips = {
         "That has the lowest MSE. The rule looks for a simpler model.": lams[best],
         "That one's dot is above the limit. Compare dots, and not bars.": lams[chosen + 1],
+        "A smaller penalty gives a more flexible model, and not a simpler one.": lams[best - 1],
     }
     return Problem(
         r"Each dot is the cross-validated MSE of ridge at one $\lambda$. Its bar reaches one"
@@ -282,7 +290,7 @@ def choose_the_penalty(rng: Random) -> Problem:
             ),
             Part(
                 "The one-standard-error rule takes the simplest model whose MSE is at most one"
-                r" standard error above the lowest. Which $\lambda$ does it take?",
+                r" standard error above the lowest. Which $\lambda$ does it take, and why?",
                 [Number(r"$\lambda =$", lams[chosen], chosen_slips)],
                 [
                     Step(r"A larger $\lambda$ gives a simpler model.", "Which way is simpler"),
@@ -330,10 +338,10 @@ def wrong_equations(rng: Random) -> Problem:
             Part(
                 "What is wrong?",
                 [one_of(flaw, {key: reply for key, (_, reply) in flaws.items()})],
-                [Step(flaw, "The flaw")],
+                [Step(rf"{flaw} The matrix should be $X^\top X + n\lambda I$.", "The flaw")],
             ),
             Part(
-                "Find the true ridge weights.",
+                "Find the correct ridge weights.",
                 [Number("$w_1 =$", w[0]), Number("$w_2 =$", w[1])],
                 [
                     Step(

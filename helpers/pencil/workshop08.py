@@ -147,23 +147,24 @@ def slope_through_origin(rng: Random) -> Problem:
     x = rng.choice([[1, 2, 2], [2, 3, 6], [1, 4, 8], [2, 4, 4], [4, 4, 7], [2, 6, 9], [3, 6, 6]])
     total, se = sum(each**2 for each in x), Fraction(rng.choice([2, 3, 4, 5]), 10)
     sigma, times = se * isqrt(total), rng.randint(2, 5)
-    square = "Multiplying an error by $c_i$ multiplies its variance by $c_i^2$."
+    square = "Multiplying an error by a constant multiplies its variance by that constant squared."
     wrong = {
         r"$\sigma^2 / \sum x_i$": square,
-        r"$\sigma^2 / (\sum x_i^2)^2$": r"The tops of the $c_i^2$ add up to $\sum x_i^2$ too.",
-        r"$\sigma^2 / \sum (x_i - \bar x)^2$": "That is for a line with a free bias.",
+        r"$\sigma^2 / (\sum x_i^2)^2$": r"Add up all $n$ terms: that puts $\sum x_i^2$ on top.",
+        r"$\sigma^2 / \sum (x_i - \bar x)^2$": "That is for a line with an intercept.",
     }
     return Problem(
-        r"Suppose that $y_i = w^* x_i + \varepsilon_i$, with no bias. The $x_i$ are fixed. The"
-        r" errors are independent, with mean 0 and variance $\sigma^2$. Least squares gives"
+        r"Suppose that $y_i = w^* x_i + \varepsilon_i$, with no intercept. The $x_i$ are fixed."
+        r" The errors are independent, with mean 0 and variance $\sigma^2$. Least squares gives"
         r" $w = \sum x_i y_i / \sum x_i^2$.",
         [
             Part(
-                "Derive the variance of $w$.",
+                "Write $w$ as $w^*$ plus a weighted sum of the errors, and derive its variance.",
                 [Choice(r"$\sigma^2 / \sum x_i^2$", wrong)],
                 [
                     Step(
-                        r"Write $S = \sum x_i^2$ and $c_i = x_i/S$. Putting in $y_i$ gives"
+                        r"Write $S = \sum x_i^2$ and $c_i = x_i/S$. Then $w = \sum c_i y_i$."
+                        r" Since $\sum c_i x_i = S/S = 1$, putting in $y_i$ gives"
                         r" $w = w^* + \sum c_i \varepsilon_i$.",
                         "The slope as a weighted sum",
                     ),
@@ -224,7 +225,7 @@ def read_quantiles(rng: Random) -> Problem:
         for axes, name, values in zip(panels, PANELS, samples, strict=True):
             axes.plot(z, values, "o", color=kit.BLUE, markersize=3.5)
             axes.set(title=name, xlabel="normal quantile", xticks=range(-2, 3))
-            axes.set(yticks=range(-4 * sd, 4 * sd + 1, 2 * sd), ylim=(-4.3 * sd, 4.3 * sd))
+            axes.set(yticks=range(-4 * sd, 4 * sd + 1, sd), ylim=(-4.3 * sd, 4.3 * sd))
             axes.grid(alpha=0.4)
         panels[0].set_ylabel("sorted residual")
 
@@ -241,6 +242,7 @@ def read_quantiles(rng: Random) -> Problem:
             [Step(looks[plot], "The plot")],
         )
 
+    sd_slips = {"That is the rise over two units of the quantile. Find it for one.": 2 * sd}
     rise = f"The straight one rises from {-2 * sd} at quantile -2 to {2 * sd} at quantile 2."
     return Problem(
         "Each Q-Q plot draws 40 simulated residuals, sorted, against the quantiles of a standard"
@@ -250,7 +252,7 @@ def read_quantiles(rng: Random) -> Problem:
             find(odd[0]),
             Part(
                 "Estimate the standard deviation of the normal residuals.",
-                [Number("standard deviation =", sd, {"Divide by the run.": 2 * sd}, within=0.5)],
+                [Number("standard deviation =", sd, sd_slips, within=0.5)],
                 [
                     Step("It is the slope of the straight Q-Q plot.", "The slope's meaning"),
                     Step(
@@ -281,16 +283,20 @@ def doubtful_interval(rng: Random) -> Problem:
             (t_critical(n - 1), se),
             "Its multiplier does not come from a wrong column of the table.",
         ),
-        "It uses the scatter of single markets.": (
+        "It uses the RSE as the slope's standard error.": (
             (crit, Fraction(rse)),
-            "That scatter is the RSE, and the report does not multiply by the RSE.",
+            "The report's second factor is not the RSE.",
         ),
-        "It leaves out a square root.": (
+        r"It divides by $\sum (x - \bar x)^2$, and not by its square root.": (
             (crit, se / root),
             rf"That would give ${rse}/{root**2}$ as the standard error, and the report does not.",
         ),
     }
     flaw = rng.choice(list(flaws))
+    rule = (
+        r"The half-width should be the critical $t$ for $n - 2$ degrees of freedom, times"
+        r" $\text{RSE}/\sqrt{\sum (x - \bar x)^2}$."
+    )
     (multiplier, size), half = flaws[flaw][0], crit * se
     return Problem(
         rf"A line fitted to {n} markets has slope ${w}$, with $\text{{RSE}} = {rse}$ and"
@@ -300,10 +306,10 @@ def doubtful_interval(rng: Random) -> Problem:
             Part(
                 "What is wrong?",
                 [one_of(flaw, {key: reply for key, (_, reply) in flaws.items()})],
-                [Step(flaw, "The flaw")],
+                [Step(f"{flaw} {rule}", "The flaw")],
             ),
             Part(
-                "Find the true half-width of the interval.",
+                "Find the correct half-width of the interval.",
                 [Number("half-width =", half, {"Give only one side.": 2 * half}, places=2)],
                 [
                     Step(
@@ -345,9 +351,9 @@ def every_shuffle(rng: Random) -> Problem:
     one_side = Fraction(sum(each > centre for each in far), 10)
     p = Fraction(len(far), 10)
     return Problem(
-        f"Two of five shops were picked at random to show a poster. They sold ${listed(treated)}$"
-        f" cakes, and the other three sold ${listed(rest)}$. $H_0$ says that the poster changes"
-        " nothing.",
+        f"Two of five shops were picked at random to show a poster. They sold {treated[0]} and"
+        f" {treated[1]} cakes, and the other three sold {rest[0]}, {rest[1]} and {rest[2]}. The"
+        " hypothesis $H_0$ says that the poster changes nothing.",
         [
             Part(
                 "Find $D$: the mean with the poster, minus the mean without it.",
@@ -361,8 +367,9 @@ def every_shuffle(rng: Random) -> Problem:
             ),
             Part(
                 "There are ten ways to pick two shops. What share of them, counting the real one,"
-                " gives a $D$ at least as far from zero? To save work: $D$ is proportional to the"
-                f" pair's total minus {centre}.",
+                " gives a $D$ at least as far from zero as the real $D$? To save work, compare the"
+                f" pairs' total sales: the further a total is from {centre}, the further $D$ is"
+                " from zero.",
                 [Number("$p =$", p, {"Count both directions.": one_side})],
                 [
                     Step(f"The ten pairs have totals ${listed(sums)}$.", "All ten pairs"),

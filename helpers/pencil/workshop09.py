@@ -44,8 +44,8 @@ def three_groups(rng: Random) -> Problem:
         "The variance between the groups goes on top.": 1 / f,
     }
     return Problem(
-        "Three window displays are each tried in three shops. $H_0$ says that their true mean"
-        " sales are equal. Assume independent normal errors with one variance."
+        "Three ways to display a product are each tried in three shops. $H_0$ says that their"
+        " true mean sales are equal. Assume independent normal errors with one variance."
         + table({"Display": list(PANELS), "Sales": [f"${listed(row)}$" for row in groups]})
         + f_table([(2, 6), (2, 8), (3, 6), (6, 2)]),
         [
@@ -215,6 +215,7 @@ def read_residuals(rng: Random) -> Problem:
         panels[0].set_ylabel("residual")
 
     replies = {remedy: f"That is for residuals that {look}." for _, look, remedy in faults.values()}
+    replies[faults["fan"][2]] = "A log changes the spread, which is already even here."
     looks = [
         f"In {letter}, the residuals {faults[name][1]}."
         for letter, name in zip(PANELS, order, strict=True)
@@ -301,11 +302,11 @@ def one_shop(rng: Random) -> Problem:
     require(1 <= both <= 6)
     forecast = rng.randint(20, 60)
     flaws = {
-        "It allows for the doubt about the line, but not for the shop's own error.": (
+        "It allows for the error of the fitted line, but not for the shop's own error.": (
             se,
             "That would use the standard error of the fitted value alone.",
         ),
-        "It allows for the shop's own error, but not for the doubt about the line.": (
+        "It allows for the shop's own error, but not for the error of the fitted line.": (
             rse,
             "That would use the RSE alone.",
         ),
@@ -315,6 +316,7 @@ def one_shop(rng: Random) -> Problem:
         ),
     }
     flaw = rng.choice(list(flaws))
+    rule = r"The half-width should be the critical $t$ times $\sqrt{\text{SE}^2 + \text{RSE}^2}$."
     half_slips = {"Add variances, and not standard deviations.": 2 * (se + rse)}
     return Problem(
         rf"A regression forecasts sales of $\hat y = {forecast}$ for one new shop. That value"
@@ -325,10 +327,10 @@ def one_shop(rng: Random) -> Problem:
             Part(
                 "What is wrong?",
                 [one_of(flaw, {key: reply for key, (_, reply) in flaws.items()})],
-                [Step(flaw, "The flaw")],
+                [Step(f"{flaw} {rule}", "The flaw")],
             ),
             Part(
-                "Find the true half-width.",
+                "Find the correct half-width.",
                 [Number("half-width =", 2 * both, half_slips)],
                 [
                     Step(
@@ -343,8 +345,8 @@ def one_shop(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "With endless training data, what would the true half-width approach? Keep the RSE"
-                " and the critical value as they are.",
+                "With more and more training data, what would the correct half-width approach? Keep"
+                " the RSE and the critical value as they are.",
                 [Number("half-width =", 2 * rse, {"The shop keeps its own error.": 0})],
                 [
                     Step(

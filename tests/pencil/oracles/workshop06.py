@@ -41,7 +41,7 @@ def shrunken_mean(f, n, sigma2):
 
 
 def flawed_study(plan, rows, k, top):
-    signs = ["fifth of the rows", "a row at", "training folds", "all the rows"]
+    signs = ["fifth of the rows", "by row", "training folds", "all the rows"]
     (step,) = [i for i, line in enumerate(plan.splitlines()) if signs[i] in line]
     fits = [*product(range(1, top + 1), KFold(k).split(np.arange(rows))), "final"]
     return [f"Step {step + 1}", len(fits)]

@@ -46,7 +46,7 @@ def doubtful_interval(n, rse, sxx, multiplier, size):
     signs = {
         "normal": abs(multiplier - stats.norm.isf(0.025)) < 0.005,
         "degrees": 2 < multiplier < half / se - 0.005,
-        "scatter": size > se + 1e-9,
+        "the RSE": size > se + 1e-9,
         "root": size < se - 1e-9,
     }
     (flaw,) = [words for words, found in signs.items() if found]

@@ -53,6 +53,6 @@ def diminishing_returns(a, b, c, total):
 
 def one_shop(forecast, se, rse, claimed):
     line, shop = (float(each) * np.array([-1, 1]) for each in (se, rse))
-    sizes = {"but not for the shop": se, "but not for the doubt": rse, "both": se + rse}
+    sizes = {"but not for the shop": se, "but not for the error of": rse, "both": se + rse}
     (flaw,) = [words for words, size in sizes.items() if 2 * size == claimed]
     return [flaw, 2 * np.std(forecast + np.add.outer(line, shop)), 2 * shop.std()]
