@@ -31,4 +31,5 @@ def exam(course: Course, name: str, versions: int) -> None:
 
 def list_problems() -> None:
     for name, each in catalogue().items():
-        say(f"{name:44} {each.minutes:2} min {each(0).marks:2} marks  {each.kind:14} {each.title}")
+        size = f"{each.minutes:2} min {each(0).marks:2} marks"
+        say(f"{name:40} {size}  {each.place:8} {each.kind:14} {each.title}")

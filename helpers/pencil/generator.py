@@ -10,6 +10,8 @@ from typing import Literal
 from helpers.pencil.problem import Number, Problem
 
 Kind = Literal["calculate", "derive", "read a plot", "find the flaw"]
+# An exam takes a lecture's core problems first, and an optional one only if it is asked to.
+Place = Literal["core", "usual", "optional"]
 MAX_DRAWS = 20_000
 # A notebook's output holds this many versions, so that it needs no kernel to offer another.
 VERSIONS_SHOWN = 8
@@ -33,6 +35,7 @@ class Generator:
     title: str
     kind: Kind
     minutes: int
+    place: Place
     _unseen: "count[int]" = field(default_factory=lambda: count(1), repr=False, compare=False)
 
     @property
@@ -60,7 +63,7 @@ class Generator:
 
 
 def problem(
-    title: str, kind: Kind, minutes: int
+    title: str, kind: Kind, minutes: int, place: Place = "usual"
 ) -> Callable[[Callable[[Random], Problem]], Generator]:
     """Make a generator of a function that draws its numbers from a `Random`."""
-    return lambda make: Generator(make, title, kind, minutes)
+    return lambda make: Generator(make, title, kind, minutes, place)

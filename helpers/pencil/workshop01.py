@@ -14,7 +14,7 @@ from helpers.pencil.tex import Real, added, factor, listed, num, squares, table
 RESIDUAL = "A residual is the real time minus the estimate, so a positive one means late."
 
 
-@problem("Bias, spread and MAE", "calculate", minutes=5)
+@problem("Bias, spread and MAE", "calculate", minutes=5, place="core")
 def three_summaries(rng: Random) -> Problem:
     r = rng.sample([-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8, 9], 3)
     bias = rng.choice([-2, 2, 3, 4])
@@ -269,7 +269,7 @@ def read_the_histogram(rng: Random) -> Problem:
     )
 
 
-@problem("Bias and spread in one number", "derive", minutes=6)
+@problem("Bias and spread in one number", "derive", minutes=6, place="optional")
 def mean_square(rng: Random) -> Problem:
     bias, spread, shift = rng.randint(3, 8), rng.randint(2, 9), rng.randint(1, 10)
     require(shift != bias and spread != bias)

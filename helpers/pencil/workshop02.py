@@ -15,7 +15,7 @@ TENTHS = [Fraction(k, 10) for k in range(1, 10)]
 SURPRISE = {p: Fraction(f"{-log(p):.2f}") for p in TENTHS}
 
 
-@problem("One set of errors, three losses", "calculate", minutes=5)
+@problem("One set of errors, three losses", "calculate", minutes=5, place="core")
 def three_losses(rng: Random) -> Problem:
     epsilon = rng.randint(2, 3)
     sizes = [rng.randint(1, epsilon - 1), *rng.sample(range(epsilon + 1, 7), 2), rng.randint(8, 12)]
@@ -228,7 +228,7 @@ def weighted_constant(rng: Random) -> Problem:
     )
 
 
-@problem("The best confidence", "derive", minutes=6)
+@problem("The best confidence", "derive", minutes=6, place="optional")
 def best_confidence(rng: Random) -> Problem:
     n = rng.choice([20, 25, 50, 100])
     wrong = rng.randint(2, 2 * n // 5)

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 from random import Random
-from statistics import mean
 
 from matplotlib.axes import Axes
 
@@ -56,7 +55,7 @@ def better_line(rng: Random) -> Problem:
     )
 
 
-@problem("The least-squares line", "calculate", minutes=7)
+@problem("The least-squares line", "calculate", minutes=7, place="core")
 def best_line(rng: Random) -> Problem:
     x = sorted(rng.sample(range(10), 4))
     y = [rng.randint(1, 12) for _ in x]
@@ -237,7 +236,7 @@ def read_the_line(rng: Random) -> Problem:
 def suspicious_score(rng: Random) -> Problem:
     y = [rng.randint(2, 14) for _ in range(4)]
     require(sum(y) % 4 == 0)
-    y_bar, r = mean(y), [rng.choice([-2, -1, 1, 2, 3]) for _ in y]
+    y_bar, r = sum(y) // 4, [rng.choice([-2, -1, 1, 2, 3]) for _ in y]
     y_hat, dy = [p - q for p, q in zip(y, r, strict=True)], [each - y_bar for each in y]
     sse, total, raw = (sum(each**2 for each in column) for column in (r, dy, y))
     require(total > sse and is_friendly(Fraction(sse, total)) and min(y_hat) > 0)

@@ -16,7 +16,7 @@ FACTOR_RULE = (
 )
 
 
-@problem("One step of batch descent", "calculate", minutes=6)
+@problem("One step of batch descent", "calculate", minutes=6, place="core")
 def batch_step(rng: Random) -> Problem:
     x, w, b = sorted(rng.sample(range(1, 6), 4)), rng.randint(1, 3), rng.randint(1, 4)
     r = [rng.choice([-2, -1, 1, 2, 3]) for _ in x]
@@ -272,7 +272,7 @@ def valley(rng: Random) -> Problem:
     )
 
 
-@problem("Two steps with momentum", "calculate", minutes=5)
+@problem("Two steps with momentum", "calculate", minutes=5, place="optional")
 def momentum_steps(rng: Random) -> Problem:
     a, best, beta = rng.randint(2, 3), rng.randint(1, 6), Fraction(rng.choice([5, 8, 9]), 10)
     start, alpha = best + rng.choice([-10, -5, 5, 10]), Fraction(1, 10)

@@ -12,7 +12,7 @@ from helpers.pencil.problem import Choice, Number, Part, Plot, Problem, Step
 from helpers.pencil.tex import added, column, factor, listed, matrix, num, products, table, terms
 
 
-@problem("Solve the normal equations", "calculate", minutes=7)
+@problem("Solve the normal equations", "calculate", minutes=7, place="core")
 def normal_equations(rng: Random) -> Problem:
     u, v = rng.sample([1, 1, 2], 3), rng.sample([0, 1, rng.randint(2, 3)], 3)
     w = rng.sample(range(1, 6), 2)
@@ -251,7 +251,7 @@ def original_units(rng: Random) -> Problem:
     )
 
 
-@problem("The shortest of many best fits", "derive", minutes=6)
+@problem("The shortest of many best fits", "derive", minutes=6, place="optional")
 def shortest_weights(rng: Random) -> Problem:
     k, unit, trial = rng.randint(2, 4), rng.randint(1, 5), -rng.randint(1, 5)
     slope = (1 + k**2) * unit

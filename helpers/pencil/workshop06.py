@@ -127,7 +127,7 @@ def split_the_error(rng: Random) -> Problem:
     )
 
 
-@problem("Three folds by hand", "calculate", minutes=5)
+@problem("Three folds by hand", "calculate", minutes=5, place="core")
 def three_folds(rng: Random) -> Problem:
     # Fold sums that are all multiples of 4 make every training mean whole.
     sums = rng.sample([4, 8, 12, 16], 3)

@@ -24,7 +24,7 @@ from helpers.pencil.tex import (
 )
 
 
-@problem("A ridge line", "calculate", minutes=6)
+@problem("A ridge line", "calculate", minutes=6, place="core")
 def ridge_line(rng: Random) -> Problem:
     dx = rng.choice([[-2, -1, 1, 2], [-3, -1, 1, 3], [-2, -1, 0, 3], [-3, 0, 1, 2]])
     dy = [rng.randint(-5, 5) for _ in range(3)]

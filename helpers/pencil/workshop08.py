@@ -28,7 +28,7 @@ PANELS = "ABC"
 NORMAL = Fraction("1.96")
 
 
-@problem("A standard error and an interval", "calculate", minutes=7)
+@problem("A standard error and an interval", "calculate", minutes=7, place="core")
 def slope_interval(rng: Random) -> Problem:
     r, gap, w, b = rng.choice(RESIDUALS), rng.choice([2, 5]), rng.randint(2, 5), rng.randint(4, 9)
     x_bar, dx = gap + rng.randint(1, 3), [-gap, -gap, 0, 0, gap, gap]
@@ -339,7 +339,7 @@ def doubtful_interval(rng: Random) -> Problem:
     )
 
 
-@problem("A permutation test by hand", "calculate", minutes=6)
+@problem("A permutation test by hand", "calculate", minutes=6, place="optional")
 def every_shuffle(rng: Random) -> Problem:
     values = rng.sample(range(2, 31), 5)
     require(sum(values) % 5 == 0 and sum(values[2:]) % 3 == 0)
@@ -386,7 +386,7 @@ def every_shuffle(rng: Random) -> Problem:
     )
 
 
-@problem("The bootstrap by hand", "calculate", minutes=4)
+@problem("The bootstrap by hand", "calculate", minutes=4, place="optional")
 def bootstrap_by_hand(rng: Random) -> Problem:
     delays, rows = rng.sample(range(1, 21), 5), rng.choices(range(1, 6), k=5)
     require(len(set(rows)) in (3, 4))

@@ -27,7 +27,7 @@ def _verdict_step(statistic: Fraction, critical: Fraction, freedom: str) -> Step
     )
 
 
-@problem("An ANOVA table", "calculate", minutes=8)
+@problem("An ANOVA table", "calculate", minutes=8, place="core")
 def three_groups(rng: Random) -> Problem:
     grand, shifts = rng.randint(8, 12), rng.sample(rng.choice([*GAPS[1:], [-4, 1, 3]]), 3)
     gaps = [rng.sample(rng.choice(GAPS), 3) for _ in range(3)]
@@ -85,7 +85,7 @@ def three_groups(rng: Random) -> Problem:
     )
 
 
-@problem("Two means and two variances", "calculate", minutes=5)
+@problem("Two means and two variances", "calculate", minutes=5, place="optional")
 def two_samples(rng: Random) -> Problem:
     m, se = rng.choice([5, 6, 8, 10]), rng.choice([2, 3])
     total = m * se**2

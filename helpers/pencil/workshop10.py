@@ -87,7 +87,7 @@ def changing_odds(rng: Random) -> Problem:
     )
 
 
-@problem("One step on the log loss", "calculate", minutes=6)
+@problem("One step on the log loss", "calculate", minutes=6, place="core")
 def gradient_step(rng: Random) -> Problem:
     b, alpha = rng.choice([-3, -2, -1]), rng.choice([Fraction(3, 10), Fraction(3, 5)])
     x = sorted(rng.sample([each for each in range(1, 6) if each != -b], 3))
@@ -151,7 +151,7 @@ def gradient_step(rng: Random) -> Problem:
     )
 
 
-@problem("Why the logarithm?", "derive", minutes=6)
+@problem("Why the logarithm?", "derive", minutes=6, place="optional")
 def best_probability(rng: Random) -> Problem:
     n, weight = rng.choice([20, 25, 50]), rng.randint(2, 6)
     k = rng.randint(2, n - 2)
@@ -366,7 +366,7 @@ def screening_report(rng: Random) -> Problem:
     tp, fp = ill - rng.randrange(2, 10, 2), rng.randrange(20, 90, 2)
     fn, tn = ill - tp, 1000 - ill - fp
     right = Fraction(tp, tp + fp)
-    require(is_friendly(right, places=3))
+    require(is_friendly(right, places=3) and len({tp, fp, fn, tn, tp + tn, tn + fp}) == 6)
     flaws = {
         "It gives the share of ill people who test positive.": (tp, ill),
         "It gives the share of all the results that are right.": (tp + tn, 1000),

@@ -30,10 +30,10 @@ def large_scores(rng: Random) -> Problem:
     p, name, winner = powers[second] / total, CLASSES[second], CLASSES[gaps.index(0)]
     loss = gaps[second] * T
     return Problem(
-        "A softmax model gives three classes these scores. They are too large to put into $e^z$."
+        "A softmax model gives three classes these scores $z$. They are too large for $e^z$."
         + table({"class": CLASSES, "score": z})
         + "Use these values."
-        + table({"$t$": [1, 2, 3, 4], "$e^{-t}$": [falls[gap] for gap in range(1, 5)]}),
+        + table({"$t$": ["1", "2", "3", "4"], "$e^{-t}$": [falls[gap] for gap in range(1, 5)]}, 3),
         [
             Part(
                 f"The scores are divided by a temperature $T = {T}$ before the softmax. Find the"
@@ -71,7 +71,7 @@ def large_scores(rng: Random) -> Problem:
     )
 
 
-@problem("One softmax update", "calculate", minutes=6)
+@problem("One softmax update", "calculate", minutes=6, place="core")
 def one_update(rng: Random) -> Problem:
     p, x, alpha = _shares(rng), rng.sample([-2, -1, 2, 3], 2), Fraction(1, 2)
     true, other = p.index(sorted(p)[1]), p.index(max(p))
@@ -141,13 +141,13 @@ def one_update(rng: Random) -> Problem:
 
 @problem("Read three scores", "read a plot", minutes=4)
 def read_the_scores(rng: Random) -> Problem:
-    left, level = rng.randint(1, 3), rng.randint(-1, 2)
+    left, level = rng.randint(1, 3), rng.randint(-1, 3)
     right, names = left + rng.randint(2, 3), rng.sample(CLASSES, 3)
     falling, middle, rising = names
     lines = {falling: (-1, level + left), middle: (0, level), rising: (1, level - right)}
-    at, lift = rng.choice([right + 1, right + 2]), rng.randint(1, 2)
+    at, lift = rng.randint(right + 1, 8), rng.randint(1, 2)
     gap = 2 * at - left - right
-    require(lift <= left)
+    require(lift <= left and len({at, gap, right + lift}) == 3)
 
     def draw(axes: Axes) -> None:
         for name, style in zip(CLASSES, ["-", "--", ":"], strict=True):
@@ -167,12 +167,12 @@ def read_the_scores(rng: Random) -> Problem:
                 f"Between which two values of $x$ is {middle} the most probable class?",
                 [Number("from", left), Number("to", right)],
                 [
-                    Step("The highest score has the highest probability.", "The rule"),
+                    Step("The highest score has the highest probability."),
                     Step(
-                        f"Line {middle} is on top from $x = {left}$, where it crosses {falling},"
-                        f" to $x = {right}$, where it crosses {rising}.",
-                        "Both boundaries",
+                        f"Line {middle} takes over from {falling} at $x = {left}$.",
+                        "The first boundary",
                     ),
+                    Step(f"Line {rising} passes it at $x = {right}$.", "The second boundary"),
                 ],
             ),
             Part(
@@ -187,8 +187,8 @@ def read_the_scores(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                f"The bias of {middle} rises by {lift}. What is now the largest $x$ at which no"
-                " other class is more probable?",
+                f"The bias of {middle} rises by {lift}. Up to which $x$ is {middle} now the most"
+                " probable class?",
                 [Number("$x =$", right + lift, {"Its range should get wider.": right - lift})],
                 [
                     Step(
@@ -278,7 +278,7 @@ def bayes_boundary(rng: Random) -> Problem:
     )
 
 
-@problem("Naive Bayes from counts", "calculate", minutes=6)
+@problem("Naive Bayes from counts", "calculate", minutes=6, place="optional")
 def spam_counts(rng: Random) -> Problem:
     seen = {"spam": 8, "good": 18}
     counts = {"spam": [rng.randint(4, 7), rng.randint(1, 3)], "good": [rng.randrange(1, 6, 2)]}

@@ -85,7 +85,7 @@ def margin_of_a_line(rng: Random) -> Problem:
     )
 
 
-@problem("A hard margin with one input", "derive", minutes=6)
+@problem("A hard margin with one input", "derive", minutes=6, place="core")
 def hard_margin(rng: Random) -> Problem:
     low, gap = rng.randint(2, 9), rng.choice([4, 5, 8, 10])
     high = low + gap
@@ -243,7 +243,7 @@ def read_the_slack(rng: Random) -> Problem:
     )
 
 
-@problem("Which rule does C prefer?", "calculate", minutes=6)
+@problem("Which rule does C prefer?", "calculate", minutes=6, place="optional")
 def cheaper_rule(rng: Random) -> Problem:
     centre, near = rng.randint(7, 10), rng.choice([1, 2])
     x = [centre - rng.randint(5, 6), centre - near, centre + 1, centre + rng.randint(5, 7)]
@@ -409,7 +409,8 @@ def suspicious_slack(rng: Random) -> Problem:
         [
             Part("What is wrong?", [Choice(flaw, wrong)], [Step(flaw, "The flaw")]),
             Part(
-                rf"Find the true total slack, and the cost $\frac12\lVert w\rVert^2 + C\sum\xi$"
+                r"Find the true total of the slacks $\xi$, and the cost"
+                r" $\frac12\lVert w\rVert^2 + C\sum\xi$"
                 f" for $C = {C}$.",
                 [
                     Number(r"$\sum\xi =$", total),

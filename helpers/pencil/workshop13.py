@@ -23,7 +23,7 @@ from helpers.pencil.tex import (
 )
 
 
-@problem("A dual with two points", "derive", minutes=7)
+@problem("A dual with two points", "derive", minutes=7, place="core")
 def two_point_dual(rng: Random) -> Problem:
     first = (rng.randint(1, 4), rng.randint(2, 5))
     step = rng.choice([(1, 2), (2, 1), (2, -1), (1, 3), (3, 1), (3, -1), (2, 2), (2, 4), (4, 2)])
@@ -231,7 +231,7 @@ def read_the_kernels(rng: Random) -> Problem:
         axes.legend()
 
     return Problem(
-        r"The picture shows two RBF kernels, $k = e^{-\gamma d^2}$, against the distance $d$"
+        r"The picture shows two RBF kernels, $k = \exp(-\gamma d^2)$, against the distance $d$"
         " between two points. The dotted line is at a height of $1/e$.",
         [
             Part(
@@ -243,7 +243,7 @@ def read_the_kernels(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                "With the same large $C$, which kernel is more likely to overfit?",
+                "In an SVM with a large $C$, which kernel is more likely to overfit?",
                 [
                     Choice(
                         f"Kernel {short}",
@@ -321,7 +321,7 @@ def broken_conditions(rng: Random) -> Problem:
         ),
         [
             Part(
-                "Which of these shows that it is not the solution?",
+                "Which of these shows that it is not the solution? Show how you checked.",
                 [Choice(flaw, wrong)],
                 [
                     Step(
@@ -339,7 +339,7 @@ def broken_conditions(rng: Random) -> Problem:
                 ],
             ),
             Part(
-                r"With these scores, how much does slack add to the primal cost"
+                r"With these scores, how much do the slacks $\xi$ add to the primal cost"
                 r" $\frac12\lVert w\rVert^2 + C\sum\xi$?",
                 [Number(r"$C\sum\xi =$", C * sum(slack), {"Multiply by $C$.": sum(slack)})],
                 [
@@ -356,7 +356,7 @@ def broken_conditions(rng: Random) -> Problem:
     )
 
 
-@problem("Could it be a Gram matrix?", "calculate", minutes=4)
+@problem("Could it be a Gram matrix?", "calculate", minutes=4, place="optional")
 def gram_test(rng: Random) -> Problem:
     a, d = (each**2 for each in rng.sample([1, 2, 3, 4], 2))
     limit, v = isqrt(a * d), (rng.randint(1, 3), -rng.randint(1, 3))

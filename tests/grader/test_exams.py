@@ -25,13 +25,18 @@ def plan_of(root, text, name="midterm"):
 
 @given(secret=st.text("0123456789abcdef", min_size=8, max_size=8))
 @pytest.mark.parametrize(("name", "lectures"), [("midterm", 7), ("final", 13)])
-def test_an_exam_covers_each_lecture_and_kind_within_its_time(
+def test_an_exam_covers_each_lecture_and_its_core_within_its_time(
     tmp_path_factory, name, lectures, secret
 ):
     plan = read_plan(tmp_path_factory.getbasetemp(), name)
     chosen = problems_for(plan, secret)
     assert {each.name[8:10] for each in chosen} == {f"{n + 1:02}" for n in range(lectures)}
-    assert len({each.kind for each in chosen}) == 4
+    assert len({each.kind for each in chosen}) >= 3
+    assert "optional" not in {each.place for each in chosen}
+    earlier = problems_for(plan.follows, secret) if plan.follows else []
+    core = {each for each in catalogue().values() if each.place == "core"}
+    assert not set(earlier) & set(chosen)
+    assert len(core & {*earlier, *chosen}) == lectures
     assert len(set(chosen)) == len(chosen)
     assert 0.65 * plan.minutes <= sum(each.minutes for each in chosen) <= 0.75 * plan.minutes
 

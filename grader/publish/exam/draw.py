@@ -15,17 +15,23 @@ CANDIDATES, KEPT = 60, 24
 
 
 def problems_for(plan: Plan, secret: str) -> list[Generator]:
-    """The plan's own, or else one from each lecture in turn, of mixed kinds, while time lasts."""
+    """The plan's own, or else one from each lecture in turn, while time lasts."""
     if plan.problems:
         return list(plan.problems)
     rng, lectures = Random(f"{secret} {plan.name}"), by_lecture()
-    stock = [(n, each) for n in plan.lectures for each in lectures[n] if each not in plan.leave_out]
+    offered = ((n, each) for n in plan.lectures for each in lectures[n] if each.place != "optional")
+    stock = [(lecture, each) for lecture, each in offered if each not in plan.leave_out]
+    set_before = problems_for(plan.follows, secret) if plan.follows else []
     left, chosen = rng.sample(stock, len(stock)), []
     minutes = SHARE_FILLED * plan.minutes
     topics: Counter[int] = Counter()
     kinds: Counter[str] = Counter()
+
+    def rank(lecture: int, each: Generator) -> tuple[int, ...]:
+        return each in set_before, topics[lecture], each.place != "core", kinds[each.kind]
+
     while left := [(lecture, each) for lecture, each in left if each.minutes <= minutes]:
-        lecture, best = min(left, key=lambda pair: (topics[pair[0]], kinds[pair[1].kind]))
+        lecture, best = min(left, key=lambda pair: rank(*pair))
         left.remove((lecture, best))
         chosen.append(best)
         topics[lecture] += 1

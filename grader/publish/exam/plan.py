@@ -16,9 +16,7 @@ FILE = "exams.toml"
 SETTINGS = ("title", "minutes", "lectures", "problems", "leave_out", "instructions", "paper")
 PAPERS = ("a4", "letter")
 MAX_BYTES, MAX_MINUTES, MAX_PROBLEMS = 100_000, 300, 60
-INSTRUCTIONS = (
-    "You may use a simple calculator, but no notes. Show your working, as most marks are for it."
-)
+INSTRUCTIONS = "You may use a simple calculator, but no notes."
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,8 @@ class Plan:
     leave_out: Sequence[Generator] = ()
     instructions: str = INSTRUCTIONS
     paper: str = "a4"
+    # An earlier exam, whose problems are the last to be chosen again.
+    follows: "Plan | None" = None
 
 
 def by_lecture() -> dict[int, list[Generator]]:
@@ -59,6 +59,7 @@ def read_plan(root: Path, asked: str) -> Plan:
         plans[name] = replace(usual, **shared | tables.get(name, {}))
         if not (plans[name].problems or plans[name].lectures):
             raise CourseError(f"{FILE}, [{name}] needs a list of `lectures` or of `problems`.")
+    plans["final"] = replace(plans["final"], follows=plans["midterm"])
     if _name(asked) not in plans:
         raise CourseError(
             f'No exam is called "{asked}". Ask for midterm, final, quiz with a lecture\'s number '
