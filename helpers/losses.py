@@ -62,7 +62,7 @@ def huber(y: ArrayLike, y_hat: ArrayLike, delta: float = 1.0) -> float:
 
 
 def beyond_tube(r: Array, epsilon: float) -> Array:
-    """For each residual: max(0, |r| − ε), the part of it that is not forgiven."""
+    """For each residual: max(0, |r| − ε), its excess over the tolerance."""
     if not epsilon >= 0:
         raise ValueError(f"epsilon must be zero or more, not {epsilon}.")
     return np.maximum(0, np.abs(r) - epsilon)
@@ -97,6 +97,6 @@ def cross_entropy(Y: ArrayLike, P: ArrayLike) -> float:
     """
     P = as_distributions(P, "The probabilities")
     Y = as_distributions(Y, "The labels", P.shape)
-    happened = Y > 0
-    with np.errstate(divide="ignore"):
+    happened = Y > 0  # 0 × log 0 must count as 0, but NumPy would make it nan
+    with np.errstate(divide="ignore"):  # NumPy's name for log 0
         return float(np.sum(Y[happened] * -np.log(P[happened])) / len(Y))

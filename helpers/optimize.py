@@ -32,7 +32,7 @@ BLOW_UP = 1e10
 
 @dataclass(frozen=True)
 class Descent:
-    """Where a descent went. Row t of `path` holds the weights after t steps."""
+    """Where a descent went. Row t of `path` is w after t steps. A step that blew up is left out."""
 
     path: Array
     losses: Array
@@ -60,7 +60,7 @@ def descend(
     rule: Callable[[], Rule] = plain,
     stop: Stop | None = None,
 ) -> Descent:
-    """Repeat w ← w − α·rule(gradient(w)) until `stop` says so, the steps run out or it diverges."""
+    """Repeat w ← w − α·d, where `rule` makes d of the gradient, until it stops or diverges."""
     if not (alpha > 0 and steps >= 0):
         raise ValueError(f"alpha must be positive and steps at least 0, not {alpha} and {steps}.")
     w = as_vector(np.atleast_1d(start), "start")
@@ -69,6 +69,7 @@ def descend(
         raise ValueError(f"The loss at the start is {losses[0]}. Check the data and the loss.")
     direction = rule()
     ending: Ending = "out of steps"
+    # A run that diverges can outgrow what a float holds, and give inf or nan. We test for both.
     with np.errstate(over="ignore", invalid="ignore"):
         # The extra turn lets `stop` judge where the last step landed.
         for step in range(steps + 1 if stop else steps):
@@ -82,7 +83,7 @@ def descend(
                 break
             w = w - alpha * direction(g)
             value = float(loss(w)) if np.isfinite(w).all() else np.inf
-            if not abs(value) < BLOW_UP * (1 + abs(losses[0])):
+            if np.isnan(value) or abs(value) >= BLOW_UP * max(1, abs(losses[0])):
                 ending = "diverged"
                 break
             path.append(w)
@@ -103,7 +104,7 @@ def small_step(tolerance: float) -> Stop:
 
 
 def small_improvement(tolerance: float) -> Stop:
-    """Stop when the last step changed the loss by less than the tolerance."""
+    """Stop when the last step changed the loss, up or down, by less than the tolerance."""
     return lambda path, losses, g: len(losses) > 1 and abs(losses[-2] - losses[-1]) < tolerance
 
 
@@ -126,6 +127,7 @@ def in_batches(
     """Make `gradient(X, y, w)` a function of w that looks at the next batch on each call.
 
     Size 1 gives stochastic descent, size n batch descent, and anything between mini-batch.
+    One batch's gradient can be small by luck, so do not stop on `small_gradient`.
     """
     inputs, targets = as_data(X, y)
     stream = batches(len(targets), size, seed)

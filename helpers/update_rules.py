@@ -15,7 +15,7 @@ __all__ = ["adagrad", "adam", "momentum", "plain", "rmsprop"]
 Rule = Callable[[Array], Array]
 
 # Keeps a zero gradient from dividing by zero.
-EPSILON = 1e-8
+TINY = 1e-8
 
 
 def _require_fading(**memories: float) -> None:
@@ -49,7 +49,7 @@ def adagrad() -> Rule:
     def direction(g: Array) -> Array:
         nonlocal s
         s = s + g**2
-        return g / (np.sqrt(s) + EPSILON)
+        return g / (np.sqrt(s) + TINY)
 
     return direction
 
@@ -62,7 +62,7 @@ def rmsprop(rho: float = 0.9) -> Rule:
     def direction(g: Array) -> Array:
         nonlocal s
         s = rho * s + (1 - rho) * g**2
-        return g / (np.sqrt(s) + EPSILON)
+        return g / (np.sqrt(s) + TINY)
 
     return direction
 
@@ -77,6 +77,7 @@ def adam(beta: float = 0.9, rho: float = 0.999) -> Rule:
         t += 1
         m = beta * m + (1 - beta) * g
         s = rho * s + (1 - rho) * g**2
-        return m / (1 - beta**t) / (np.sqrt(s / (1 - rho**t)) + EPSILON)
+        # After t steps, a constant g has built m up to only (1 − βᵗ)g. The same goes for s.
+        return m / (1 - beta**t) / (np.sqrt(s / (1 - rho**t)) + TINY)
 
     return direction
