@@ -178,7 +178,7 @@ def read_the_line(rng: Random) -> Problem:
     x = [2, 4, 6, 8]
     r = [rng.choice([-2, -1, 1, 2]) for _ in x]
     y = [int(w * each + b + gap) for each, gap in zip(x, r, strict=True)]
-    require(all(0 < each < 10 for each in [*y, 8 * w + b]) and sum(r) != 0)
+    require(all(0 < each < 10 for each in y) and 0 < 8 * w + b < 10 and sum(r) != 0)
     marked, shift = rng.randrange(4), Fraction(sum(r), 4)
 
     def draw(axes: Axes) -> None:
