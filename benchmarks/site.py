@@ -5,7 +5,9 @@
 
 The site is served from a sub-folder on loopback, with no compression and no cache. A move's clock
 starts at a real key press, and stops once the browser has painted the new picture. The floor is a
-bare page whose slider paints one square on a canvas. Exits with 1 if a goal is missed.
+bare page whose slider paints one square on a canvas. Each is timed twice: idle, when headless
+Chromium paints the moment that it can, and paced, when it waits for the next of 60 frames a second
+as a screen does. The goal is for the paced time. Exits with 1 if a goal is missed.
 """
 
 import sys
@@ -32,6 +34,11 @@ FLOOR = """<input type="range" oninput="
     canvas.getContext('2d').fillRect(this.value, 0, 9, 9);
     canvas.dispatchEvent(new Event('demo-painted', {bubbles: true}));
 "><canvas></canvas>"""
+PACE = """paced => {
+    cancelAnimationFrame(window.pacer);
+    const tick = () => window.pacer = requestAnimationFrame(tick);
+    if (paced) tick();
+}"""
 
 
 def builds_in_time(root: Path) -> bool:
@@ -50,8 +57,9 @@ def builds_in_time(root: Path) -> bool:
     return first < FIRST_BUILD_SECONDS and max(prose, code) < REBUILD_SECONDS
 
 
-def milliseconds(page: Any, control: Any) -> float:
+def milliseconds(page: Any, control: Any, paced: bool) -> float:
     """The median time to paint after a key. A move past the control's end paints nothing."""
+    page.evaluate(PACE, paced)
     control.focus()
     times: list[float | None] = []
     for key in KEYS:
@@ -62,14 +70,15 @@ def milliseconds(page: Any, control: Any) -> float:
     return median([time for time in times if time is not None] or [float("inf")])
 
 
-def slowest_controls(page: Any) -> Iterator[tuple[str, float]]:
-    """Of each demo's sliders, or of its menus if it has none."""
+def slowest_controls(page: Any) -> Iterator[tuple[str, float, float]]:
+    """The name, idle time and paced time of each demo's slowest slider, or else of its menu."""
     page.evaluate(WATCH)
     for demo in map(started, page.locator(".demo").all()):
         controls = demo.locator("input[type=range]").all() or demo.locator("select").all()
-        timed = [(c.get_attribute("aria-label") or "menu", milliseconds(page, c)) for c in controls]
-        if timed:
-            yield max(timed, key=lambda pair: pair[1])
+        if timed := [(milliseconds(page, control, paced=False), control) for control in controls]:
+            idle, slowest = max(timed, key=lambda pair: pair[0])
+            name = slowest.get_attribute("aria-label") or "menu"
+            yield name, idle, milliseconds(page, slowest, paced=True)
 
 
 def first_load_mb(page: Any, address: str, sent: Counter[str]) -> float:
@@ -84,17 +93,18 @@ def is_light_and_quick(site: Path, only: str = "") -> bool:
         faults = watch(page, address)
         page.set_content(FLOOR)
         page.evaluate(WATCH)
-        floor = milliseconds(page, page.locator("input"))
-        print(f"\nThe floor is {floor:.1f} ms.\n")
-        header("Demo, and its slowest control", "Key, ms", "× the floor")
+        least, floor = (milliseconds(page, page.locator("input"), paced) for paced in (False, True))
+        print(f"\nThe floor is {least:.1f} ms idle, and {floor:.1f} ms paced.\n")
+        header("Demo, and its slowest control", "Idle, ms", "Paced, ms", "× the paced floor")
         for name in (name for name in pages_of(site) if only in name):
             weights[name] = first_load_mb(page, address + name, sent)
-            for number, (label, time) in enumerate(slowest_controls(page), start=1):
+            for number, (label, idle, time) in enumerate(slowest_controls(page), start=1):
                 times.append(time)
-                row(f"{Path(name).stem} {number}, {label}", f"{time:.1f}", f"{time / floor:.2f}")
+                figures = f"{idle:.1f}", f"{time:.1f}", f"{time / floor:.2f}"
+                row(f"{Path(name).stem} {number}, {label}", *figures)
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) / 1e6
     heaviest = max(weights, key=weights.__getitem__)
-    print(f"\n{len(times)} demos: median {median(times):.1f} ms, slowest {max(times):.1f}.")
+    print(f"\n{len(times)} demos, paced: median {median(times):.1f} ms, slowest {max(times):.1f}.")
     print(f"{len(weights)} pages: a first load's median is {median(weights.values()):.2f} MB.")
     print(f"The heaviest is {heaviest}, at {weights[heaviest]:.2f} MB. The site is {size:.0f} MB.")
     print(*faults, f"{len(faults)} errors or outside requests.", sep="\n")

@@ -1,6 +1,7 @@
 """A problem for a notebook or a web page. Its replies are made ahead, so it needs no kernel."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -27,10 +28,16 @@ def replies(blank: Number) -> Iterator[tuple[float, float, bool, str]]:
     yield *near, False, "That is close. Keep more digits, and check the arithmetic."
 
 
+def _spoken(label: str) -> str:
+    """Not every screen reader finds a name in a label that is all maths."""
+    return " ".join(re.sub(r"\\[,;! ]|[$\\{}]", " ", label).split())
+
+
 def _number(blank: Number) -> str:
+    name = _spoken(f"{blank.label} {blank.precision}")
     return (
-        f'<div class="pencil-blank"><label>{phrase(blank.label)} '
-        f'<input type="text" size="8" autocomplete="off" data-otherwise="{WRONG}" '
+        f'<div class="pencil-blank"><label>{phrase(blank.label)} <input type="text" size="8" '
+        f'aria-label="{escape(name)}" autocomplete="off" data-otherwise="{WRONG}" '
         f'data-replies="{escape(json.dumps(list(replies(blank))))}"> '
         f"<small>{blank.precision}</small></label><output></output></div>"
     )
@@ -39,7 +46,7 @@ def _number(blank: Number) -> str:
 def _choice(blank: Choice, problem: Problem, place: int) -> str:
     rows = [
         f'<label><input type="radio" name="choice{place}" '
-        f'data-right="{int(option == blank.right)}" '
+        f'aria-label="{escape(_spoken(option))}" data-right="{int(option == blank.right)}" '
         f'data-reply="{escape(phrase(blank.wrong.get(option, RIGHT)))}">'
         f"<span>{phrase(option)}</span></label>"
         for option in typeset.options(blank, problem)

@@ -71,9 +71,10 @@ def test_round_trip_from_download_to_grades(small, system):
     if template := {"Canvas": CANVAS, "Moodle": MOODLE}.get(system):
         (small.root / "lms.csv").write_text(template, encoding="utf-8")
         rows = small.exported("--lms-template", "lms.csv")
-        column, last = ("ps1 (77)", "EX") if system == "Canvas" else ("Grade", "")
-        assert [row.pop(column) for row in rows][-4:] == ["20", "14", "12", last]
-        before = list(csv.DictReader(template.splitlines()))
+        column = "ps1 (77)" if system == "Canvas" else "Grade"
+        assert [row.pop(column) for row in rows][-3:] == ["20", "14", "12"]
+        # The last student has no mark, and so no row.
+        *before, _ = csv.DictReader(template.splitlines())
         sent = [title for title in before[0] if title not in (column, "ps10 (78)")]
         assert rows == [{title: row[title].strip() for title in sent} for row in before]
 

@@ -17,7 +17,7 @@ from helpers.demos.kit.film import FRAMES_A_SECOND, timeline
 from helpers.demos.kit.screen import compact
 
 # A reel stops growing at whichever of these comes first. What the prose names is drawn regardless.
-MOST_FRAMES, MOST_CHARACTERS, MOST_CPU_SECONDS = 5000, 12_000_000, 4.0
+MOST_FRAMES, MOST_CHARACTERS, MOST_CPU_SECONDS = 5000, 12_000_000, 3.0
 # A grid that is still rough may go this many times as far.
 OVERTIME = 1.6
 # Frames are cut here, between their marks, and a piece that several share is stored once.
