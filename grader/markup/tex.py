@@ -76,6 +76,8 @@ _STYLED = {
     # Brackets stretch, and hats clear their letters, only in a font that was made for maths.
     "<math": "<math style=\"font-family:'Latin Modern Math','STIX Two Math','Cambria Math',"
     "'Noto Sans Math','DejaVu Math TeX Gyre',math\"",
+    # Chromium sets a bar so low that it touches a tall letter.
+    '<mo stretchy="false">¯': '<mo stretchy="false" style="padding-bottom:.1em">¯',
     # Chromium leaves the ends of a wide brace unpainted, so a border stands in for it.
     '<munder accentunder="true">': '<munder accentunder="true" style="position:relative">',
     "<mo>⏟</mo>": '<mrow><mspace height=".4em"></mspace><mspace style="position:absolute;'
