@@ -24,7 +24,7 @@ def replies(blank: Number) -> Iterator[tuple[float, float, bool, str]]:
     for words, slip in blank.slips.items():
         yield *around(slip, blank.tolerance(slip)), False, phrase(words)
     yield *around(-blank.value, tolerance), False, "The size is right. Check the sign."
-    near = around(blank.value, 0.02 * abs(blank.value))
+    near = around(blank.value, 0.02 * abs(float(blank.value)))
     yield *near, False, "That is close. Keep more digits, and check the arithmetic."
 
 

@@ -56,7 +56,7 @@ class Number:
     def is_fair(self) -> bool:
         """Whether no slip gives a number that could pass for the answer, or for another slip."""
         pairs = combinations([self.value, *self.slips.values()], 2)
-        return all(abs(a - b) > self.tolerance(a) + self.tolerance(b) for a, b in pairs)
+        return all(abs(float(a - b)) > self.tolerance(a) + self.tolerance(b) for a, b in pairs)
 
     def is_exact(self) -> bool:
         return (

@@ -13,7 +13,7 @@ def is_short_decimal(value: Real, places: int = 4) -> bool:
 
 def is_friendly(*values: Real, places: int = 2) -> bool:
     """Whether each is under 1,000 in size, and has at most this many decimal places."""
-    return all(abs(value) < 1000 and is_short_decimal(value, places) for value in values)
+    return all(abs(float(value)) < 1000 and is_short_decimal(value, places) for value in values)
 
 
 def num(value: Real, places: int | None = None) -> str:

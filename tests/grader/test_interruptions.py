@@ -62,6 +62,7 @@ MOMENTS = {
         ("starting workers", "ctrl-c"),
     ],
 )
+@pytest.mark.slow
 def test_a_stopped_run_leaves_nothing_behind_and_a_rerun_finishes(small, class_of, moment, how):
     process = small.start("grader", "grade", "ps1", "--jobs", 2, start_new_session=True)
     grader = psutil.Process(process.pid)

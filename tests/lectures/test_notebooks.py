@@ -69,6 +69,7 @@ def code_of(notebook):
 
 
 @pytest.mark.parametrize("number", [f"{number:02}" for number in range(14)])
+@pytest.mark.slow
 def test_the_released_lecture_runs_unchanged(number):
     names = from_git("ls-tree", "--name-only", f"{RELEASE}:course").split()
     (name,) = [name for name in names if name.startswith(number)]
