@@ -1,10 +1,10 @@
 """Read deadlines.toml as tables of settings, and check each value's kind."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from grader.files.toml import read_toml
 from grader.model.errors import CourseError
 
 FILE = "deadlines.toml"
@@ -18,10 +18,7 @@ def read_settings(root: Path) -> dict[str, Any]:
         raise CourseError(f"The term is half archived. Finish with `mlcourse archive {name}`.")
     if not (root / FILE).exists():
         return {}
-    try:
-        return lower_keys(tomllib.loads((root / FILE).read_text(encoding="utf-8-sig")), FILE)
-    except (ValueError, RecursionError) as error:
-        raise CourseError(f"{FILE} is not TOML saved as UTF-8: {error}.") from None
+    return lower_keys(read_toml(root / FILE), FILE)
 
 
 def lower_keys(table: Any, where: str) -> dict[str, Any]:

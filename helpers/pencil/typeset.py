@@ -23,8 +23,6 @@ _converter = LatexToMathML(allow_unreliable_rendering=True)
 
 
 def _mathml(tex: str, options: dict[str, Any]) -> str:
-    # Chromium sets a large slash in a box three times its width.
-    tex = tex.replace(r"\big/", r"\,/\,")
     mathml = _converter.convert_with_local_state(tex, displaystyle=options["display_mode"])
     return mathml.replace("<mo>′", '<mo class="prime">′')
 

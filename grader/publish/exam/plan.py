@@ -2,12 +2,12 @@
 
 import difflib
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from grader.files.toml import read_toml
 from grader.model.errors import CourseError
 from helpers.pencil import catalogue
 from helpers.pencil.generator import Generator
@@ -80,10 +80,7 @@ def _tables(path: Path) -> dict[str, dict[str, Any]]:
         return {}
     if path.stat().st_size > MAX_BYTES:
         raise CourseError(f"{FILE} is over the limit of {MAX_BYTES // 1000} kB.")
-    try:
-        top = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise CourseError(f"{FILE} is not TOML saved as UTF-8: {error}.") from None
+    top = read_toml(path)
     named = [(_name(key), value) for key, value in top.items() if isinstance(value, dict)]
     if len(dict(named)) < len(named):
         raise CourseError(f"{FILE} has two tables for one exam.")
