@@ -118,7 +118,7 @@ class Tally:
 
 def _is_open_ended(master: Master, exercise: Exercise) -> bool:
     cases = [case for test in exercise.tests for case in master.drawn.get(test.name, [])]
-    return any(isinstance(case.options["gives"], Score) for case in cases)
+    return any(isinstance(case.expected, Score) for case in cases)
 
 
 def tally(course: Course, assignment: str) -> Tally:

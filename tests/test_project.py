@@ -37,7 +37,7 @@ def drawn(secret):
 
 
 def margins(source, cases):
-    predict, targets = defined_by(source)["late_chances"], [c.options["gives"] for c in cases]
+    predict, targets = defined_by(source)["late_chances"], [c.expected for c in cases]
     pairs = zip(cases, targets, strict=True)
     return np.array([target.of(predict(*case.args)) - target.at_least for case, target in pairs])
 

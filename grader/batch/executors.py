@@ -5,15 +5,18 @@ import logging
 import multiprocessing
 import os
 import signal
+import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing.queues import SimpleQueue
 from typing import Any
 
 from grader.model.errors import CourseError
-from grader.sandbox.launch import warm_up
+from grader.sandbox import root
 
 CONNECT_SECONDS = 10
 
@@ -40,13 +43,16 @@ class _InThisProcess(Executor):
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
     if count == 1:
-        warm_up()
         yield Workers(_InThisProcess(), 1)
         return
     # Spawned, as a fork would hand each worker the gradebook's connection and the course's lock.
     context = multiprocessing.get_context("spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(count, context, initializer=start_local_worker) as pool:
+    free_cores = context.SimpleQueue()
+    for core in _core_for_each(count):
+        free_cores.put(core)
+    given = root.warm_up(), free_cores
+    with ProcessPoolExecutor(count, context, start_local_worker, given) as pool:
         try:
             # A worker is started only when there is a job for it.
             for _ in range(count):
@@ -58,7 +64,13 @@ def local_workers(count: int) -> Iterator[Workers]:
             raise
 
 
-def start_local_worker() -> None:
+def _core_for_each(count: int) -> list[int | None]:
+    """A judge and its shell take turns, and do so sooner on one core. Fewer workers may roam."""
+    is_full = sys.platform == "linux" and count == cores()
+    return [*os.sched_getaffinity(0)] if is_full else [None] * count
+
+
+def start_local_worker(line: socket.socket | None, free_cores: "SimpleQueue[int | None]") -> None:
     """Leave Ctrl-C to the parent, and do not outlive it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -68,7 +80,9 @@ def start_local_worker() -> None:
             os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
-    warm_up()
+    root.join(line)
+    if (core := free_cores.get()) is not None:
+        os.sched_setaffinity(0, [core])
 
 
 def _import_the_grader() -> None:

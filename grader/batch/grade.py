@@ -25,6 +25,8 @@ from grader.model.master import Master
 from grader.model.result import Result
 from grader.model.status import LEAST_TO_MOST_GRAVE, Status
 from grader.model.submission import SECRET, TIMESTAMP, Submission
+from grader.sandbox import root
+from grader.sandbox.warming import topics_in
 
 # Enough work in flight to keep every worker busy, and no more, so memory stays flat.
 JOBS_PER_WORKER = 4
@@ -76,6 +78,9 @@ def grade_class(
 ) -> Batch:
     """Grade whatever is new or has changed. `progress` hears of each notebook."""
     masters, batch = course.graded_masters(assignment), Batch()
+    if not scheduler:
+        code = [cell.source for master in masters for cell in master.with_role("setup", "answer")]
+        root.warm_up(topics_in("\n".join(code)))
     with open_gradebook(course) as book:
         attempts = Attempts(course, book, assignment)
         collected = [s for s, seen in attempts.of.items() if any(a.kept for a in seen)]

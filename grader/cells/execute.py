@@ -28,13 +28,13 @@ def _compiled(source: str) -> tuple[CodeType, CodeType]:
 def execute(source: str, namespace: dict[str, Any]) -> Any:
     """Run the course's own code in silence, and return its last expression."""
     statements, last = _compiled(source)
-    with _silence():
+    with silence():
         exec(statements, namespace)
         return eval(last, namespace)
 
 
 @contextmanager
-def _silence() -> Iterator[None]:
+def silence() -> Iterator[None]:
     with (
         redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),

@@ -49,6 +49,10 @@ def grade(
     unconfined: Unconfined = False,
 ) -> None:
     """Autograde whatever is new or has changed."""
+    from grader.sandbox import root
+
+    if not scheduler:
+        root.warm_up()  # On another core, while this one imports nbgrader.
     from grader.commands import marks
 
     marks.grade(

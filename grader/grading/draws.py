@@ -12,12 +12,15 @@ import numpy as np
 
 from grader.cells.chance import seeded
 from grader.cells.execute import execute
-from grader.grading.judge import Judge, passes
-from grader.model.drawn import DrawnCase, Generator
+from grader.grading.judge import Judge
+from grader.grading.recording import listening
+from grader.model.drawn import Generator
 from grader.model.errors import CourseError
 from grader.model.master import Master
 from grader.model.variant import Variant
 from helpers.checks.call import plain_result
+from helpers.checks.graded import check_hidden
+from helpers.checks.verdict import Case
 
 # How many draws a generator may waste on inputs on which right answers disagree.
 SPARE_DRAWS = 10
@@ -53,7 +56,7 @@ class Drawer:
         except Exception as error:
             raise CourseError(f"{self._label}: {name} cannot be defined: {error!r}.") from error
 
-    def cases(self, secret: str) -> Iterator[DrawnCase]:
+    def cases(self, secret: str) -> Iterator[Case]:
         """The same secret always gives the same cases, whatever other generators there are."""
         for number in range(self.generator.draws + SPARE_DRAWS):
             seed = hashlib.sha256(f"{secret} {self._label} {self.generator.name} {number}".encode())
@@ -67,7 +70,7 @@ class Drawer:
                 ) from error
             yield case
 
-    def _case(self, rng: np.random.Generator, number: int) -> DrawnCase:
+    def _case(self, rng: np.random.Generator, number: int) -> Case:
         takes = len(inspect.signature(self._make).parameters)
         made = self._make(*[rng, SimpleNamespace(**self._judge.namespace())][:takes])
         options = dict(made) if isinstance(made, dict) else {"args": made}
@@ -79,15 +82,19 @@ class Drawer:
             gives = gives(plain_result(self._model, args, options.get("keywords"), through))
         label = f"{self.generator.name}, draw {number + 1}"
         options = {**self.generator.tolerances, **options, "gives": gives, "case": label}
-        return DrawnCase(args, options, through)
+        cases: list[Case] = []
+        with listening(lambda _, case: cases.append(case)):
+            check_hidden(self._model, *args, through=through, **options)
+        return cases[0]
 
-    def dissenters(self, case: DrawnCase, model_too: bool = False) -> list[str]:
+    def dissenters(self, case: Case, model_too: bool = False) -> list[str]:
         """The right answers that fail this case."""
         answers = self._also_right | ({"the model solution": self._model} if model_too else {})
         with seeded():
-            return [name for name, answer in answers.items() if not passes(answer, case)]
+            verdicts = {name: case.verdict_on(answer) for name, answer in answers.items()}
+        return [name for name, verdict in verdicts.items() if verdict.outcome != "right"]
 
-    def fair_cases(self, secret: str) -> list[DrawnCase]:
+    def fair_cases(self, secret: str) -> list[Case]:
         """Its cases, less any on which right answers disagree."""
         fair = (case for case in self.cases(secret) if not self.dissenters(case))
         found = list(islice(fair, self.generator.draws))
@@ -101,7 +108,7 @@ def with_drawn_cases(
 ) -> Master:
     if not master.outside or not generators:
         return master
-    judge, drawn = Judge(master), dict[str, list[DrawnCase]]()
+    judge, drawn = Judge(master), dict[str, list[Case]]()
     for generator in generators:
         cases = Drawer(master, judge, generator, variants).fair_cases(secret)
         drawn[generator.test] = [*drawn.get(generator.test, []), *cases]

@@ -4,7 +4,7 @@ import pickle
 import tempfile
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,22 +14,22 @@ import cloudpickle
 import numpy as np
 
 from grader.cells.chance import seeded
-from grader.cells.execute import CELL, execute
+from grader.cells.execute import CELL, execute, silence
 from grader.cells.names import names_in
 from grader.files.saving import save_folder
 from grader.grading.behaviour import behaviour_of, example_of
+from grader.grading.recording import Recording, listening, packed, record
 from grader.grading.slips import slips_of
-from grader.model.drawn import DrawnCase
 from grader.model.errors import CourseError
 from grader.model.master import Cell, Master
 from grader.model.result import Mark
-from helpers.checks.call import Unusable
+from helpers.checks.call import Elsewhere, Function, Unusable
 from helpers.checks.compare import MISSES
 from helpers.checks.diagnosis import Diagnosis, diagnose
 from helpers.checks.expected import Score
-from helpers.checks.graded import check_hidden, failure, listener
+from helpers.checks.graded import Listener, failure
 from helpers.checks.misreadings import Model
-from helpers.checks.verdict import Trial
+from helpers.checks.verdict import Case, Trial
 
 LookUp = Callable[[str], Any]
 # The trials of each test cell that has been marked, by its name.
@@ -78,6 +78,8 @@ class Judge:
         self._exercise_of = {test.name: e for e in master.exercises for test in e.tests}
         self._models: dict[str, Model | None] = {}
         self._copiers = {test.name: self._copier(test) for test in master.with_role("test")}
+        self._recordings: dict[str, Recording | None] = {}
+        self._drawn = {test: list(map(packed, cases)) for test, cases in master.drawn.items()}
 
     def _set_up(self) -> dict[str, Any]:
         given: dict[str, Any] = {"__name__": "__main__"}
@@ -118,15 +120,20 @@ class Judge:
         seen = {} if seen is None else seen
         seen[test.name] = trials
 
-        def listen(trial: Trial) -> None:
-            trials.append(trial)
+        begun: list[Case] = []
+
+        def listen(function: Function, case: Case) -> None:
+            begun.append(case)
+            trials.append(trial := _trial(function, case))
             if not _is_worth_going_on(trial):
                 raise _Enough
 
         try:
             mark = Mark.for_score(self._score(test, look_up, listen), test.points)
         except Exception as error:
-            mark = replace(_mark_for(error), visible=self._is_visible(test, error))
+            is_in_a_check = len(begun) > len(trials)
+            visible = not begun[-1].hidden if is_in_a_check else self._is_visible(test, error)
+            mark = replace(_mark_for(error), visible=visible)
         if all(trial.verdict.outcome == "right" for trial in trials):
             return mark
         tests = self._exercise_of[test.name].tests if test.name in self._exercise_of else [test]
@@ -137,21 +144,37 @@ class Judge:
         """Every check's trial, not stopping at one that fails."""
         trials: list[Trial] = []
         with suppress(Exception):
-            self._score(test, look_up, trials.append)
+            self._score(test, look_up, lambda function, case: trials.append(_trial(function, case)))
         return trials
 
-    def _score(self, test: Cell, look_up: LookUp, listen: Callable[[Trial], None]) -> float:
-        token = listener.set(listen)
-        try:
-            theirs = {name: look_up(name) for name in self.needs(test)}
-            namespace = self._given | self._copiers[test.name]() | theirs
-            with seeded():
-                score = score_of(execute(test.source, namespace), test.points)
-                for case in self._master.drawn.get(test.name, ()):
-                    _check_drawn(theirs[self._exercise_of[test.name].name], case)
-            return score
-        finally:
-            listener.reset(token)
+    def _score(self, test: Cell, look_up: LookUp, listen: Listener) -> float:
+        theirs = {name: look_up(name) for name in self.needs(test)}
+        drawn = self._drawn.get(test.name, [])
+        # A function in this process could change what a recorded case holds.
+        are_elsewhere = all(isinstance(answer, Elsewhere) for answer in theirs.values())
+        recording = self._recording(test) if are_elsewhere else None
+        recorded = recording.cases if recording else []
+        cases = [*recorded, *((self._exercise_of[test.name].name, case) for case in drawn)]
+        runs_code = not recording or any(isinstance(case.expected, Score) for _, case in cases)
+        with listening(listen), silence(), seeded() if runs_code else nullcontext():
+            last_value = (
+                recording.last_value
+                if recording
+                else execute(test.source, self._for_test(test) | theirs)
+            )
+            for name, case in cases:
+                listen(theirs[name], case)
+        return score_of(last_value, test.points)
+
+    def _for_test(self, test: Cell) -> dict[str, Any]:
+        return self._given | self._copiers[test.name]()
+
+    def _recording(self, test: Cell) -> Recording | None:
+        if test.name not in self._recordings:
+            self._recordings[test.name] = record(
+                test.source, self._for_test(test), self.needs(test)
+            )
+        return self._recordings[test.name]
 
     def _failed(self, test: Cell, trials: list[Trial], before: list[Trial]) -> Mark:
         first = next(n for n, trial in enumerate(trials) if trial.verdict.outcome != "right")
@@ -163,7 +186,7 @@ class Judge:
         # The mark is settled, and no result is odd enough to be allowed to unsettle it.
         with suppress(Exception):
             found = diagnose(failed, earlier, later, self._master.symptoms, self._model(test))
-        drawn = [case.options["case"] for case in self._master.drawn.get(test.name, ())]
+        drawn = [case.name for case in self._drawn.get(test.name, ())]
         missed = failed.case.name in drawn and failed.verdict.problem.general.endswith(MISSES)
         message = str(failure(failed, found))
         mark = Mark(0, message, found.mistake, visible, missed_on_a_draw=missed)
@@ -199,18 +222,8 @@ def _is_worth_going_on(trial: Trial) -> bool:
     return trial.verdict.outcome == "right"
 
 
-def _check_drawn(answer: Callable[..., Any], case: DrawnCase) -> None:
-    check_hidden(answer, *case.args, through=case.through, **case.options)
-
-
-def passes(answer: Callable[..., Any], case: DrawnCase) -> bool:
-    trials: list[Trial] = []
-    token = listener.set(trials.append)
-    try:
-        _check_drawn(answer, case)
-    finally:
-        listener.reset(token)
-    return trials[0].verdict.outcome == "right"
+def _trial(function: Function, case: Case) -> Trial:
+    return Trial(function, case, case.verdict_on(function))
 
 
 def _mark_for(error: Exception) -> Mark:

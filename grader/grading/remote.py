@@ -4,12 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import cloudpickle
+
 from grader.grading.judge import Missing
+from grader.grading.recording import Packed
 from grader.model.submission import joined
 from grader.sandbox.faults import Fault
 from grader.sandbox.session import Session
 from helpers.checks.call import Elsewhere, Line, Through, Unusable
 from helpers.checks.plain import decode
+
+_NO_OPTIONS = cloudpickle.dumps(({}, None))
 
 
 @dataclass(frozen=True)
@@ -85,4 +90,6 @@ class _StandIn(Elsewhere):
     def result(
         self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
     ) -> Any:
-        return value_in(self._remote.ask("call", self.__name__, args, keywords, through))
+        sent = args.pickled if isinstance(args, Packed) else cloudpickle.dumps(args)
+        options = cloudpickle.dumps((keywords, through)) if keywords or through else _NO_OPTIONS
+        return value_in(self._remote.ask("call", self.__name__, sent, options))

@@ -1,6 +1,5 @@
 """Run a rebuilt notebook in a student's shell, and judge each test."""
 
-import re
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from typing import Any
@@ -18,21 +17,9 @@ from grader.model.submission import joined
 from grader.sandbox.faults import Fault, OutOfTime, Trouble
 from grader.sandbox.launch import Isolation
 from grader.sandbox.session import Session
+from grader.sandbox.warming import topics_in
 from helpers.checks.call import Unusable
 
-# The zygote imports these the first time that a notebook mentions them, or a part of `helpers`
-# that would import them.
-SLOW_IMPORTS = {
-    "scipy|least_squares|ridge|lasso|rbf": [
-        f"scipy.{part}" for part in ("linalg", "optimize", "spatial", "special")
-    ],
-    "scipy": ["scipy.stats"],
-    r"sklearn|load_digits|load_breast_cancer|fit_logistic|fit_softmax|\bsvm\b": [
-        f"sklearn.{part}"
-        for part in ("datasets", "linear_model", "metrics", "neighbors", "pipeline", "svm")
-    ],
-    "statsmodels|inference": ["statsmodels.api", "statsmodels.formula.api"],
-}
 Code = dict[str, Any]
 Outputs = list[dict[str, Any]]
 
@@ -47,7 +34,7 @@ def run_and_judge(
     """Fills in the notebook's outputs. With no `judge`, tests run in the student's shell."""
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     side_files = {n: data for n, data in files.items() if not n.lower().endswith(".ipynb")}
-    session = Session(isolation, master.limits, side_files | dict(master.files), _imports(code))
+    session = Session(isolation, master.limits, side_files | dict(master.files), _topics(code))
     record = Record(troubles=session.troubles)
     with closing(session):
         try:
@@ -66,10 +53,9 @@ def run_and_judge(
     return record
 
 
-def _imports(code: list[Code]) -> list[str]:
-    text = "\n".join(c["source"] for c in code if "demo" not in c["metadata"].get("tags", []))
-    mentioned = [modules for words, modules in SLOW_IMPORTS.items() if re.search(words, text)]
-    return [module for modules in mentioned for module in modules]
+def _topics(code: list[Code]) -> list[int]:
+    run = [cell["source"] for cell in code if "demo" not in cell["metadata"].get("tags", [])]
+    return topics_in("\n".join(run))
 
 
 def _place(original: Cell | None) -> str:

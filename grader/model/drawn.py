@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -16,12 +15,3 @@ class Generator:
     draws: int = 3
     # For `check_hidden`: rtol and atol.
     tolerances: Mapping[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class DrawnCase:
-    args: tuple[Any, ...]
-    # The rest of the call to `check_hidden`: gives, case and so on.
-    options: Mapping[str, Any]
-    # What to call in place of the student's function, given that function.
-    through: Any = None

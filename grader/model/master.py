@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from grader.model.drawn import DrawnCase
 from grader.model.result import Mark
-from helpers.checks.verdict import Symptoms
+from helpers.checks.verdict import Case, Symptoms
 
 # answer: code that tests mark. written: marked by hand, as is a task. setup: given code that the
 # judge needs too. demo: given code that grading skips. given: any other locked cell. free: a cell
@@ -93,7 +92,7 @@ class Master:
     # The file names of the assignment's other notebooks.
     siblings: frozenset[str]
     # These two are filled in for grading. The drawn cases are by test cell.
-    drawn: Mapping[str, Sequence[DrawnCase]] = field(default_factory=dict)
+    drawn: Mapping[str, Sequence[Case]] = field(default_factory=dict)
     symptoms: Symptoms = field(default_factory=dict)
 
     def with_role(self, *roles: Role) -> list[Cell]:

@@ -29,12 +29,12 @@ def _fault(drawer: Drawer) -> str:
     for number in range(1, SECRETS + 1):
         # One draw from each secret is as telling as several from a few.
         case = next(drawer.cases(f"trial {number}"))
-        seen.add(cloudpickle.dumps((case.args, case.options.get("keywords"))))
+        seen.add(cloudpickle.dumps((case.args, case.keywords)))
         if failing := drawer.dissenters(case, model_too=True):
             return (
                 f"{failing[0]} fails on inputs from {name}, such as {case.args!r:.300}. "
                 "Keep to inputs on which right answers agree."
             )
-        if number == OPEN_TASK_SECRETS and isinstance(case.options["gives"], Score):
+        if number == OPEN_TASK_SECRETS and isinstance(case.expected, Score):
             break
     return "" if len(seen) > 1 else f"{name} gives every course the same inputs."

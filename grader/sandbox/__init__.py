@@ -1,6 +1,8 @@
 """Where student code runs.
 
-judge --- launch --- zygote (warm; forks, guards and reaps)
+                      root (imports the libraries, once for all workers)
+                        |
+judge --- launch --- zygote (one for each worker; forks, guards and reaps)
   |                     |
   +----- channel ----- shell (one submission, confined)
 """

@@ -1,13 +1,11 @@
 """The judge's side: start a student shell, and end it."""
 
-import atexit
 import multiprocessing
 import os
 import pickle
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -21,24 +19,7 @@ import psutil
 
 from grader.model.errors import CourseError
 from grader.model.master import Limits
-from grader.sandbox import channel, usage
-
-# Student code sees these, and none of the instructor's variables but the few named below.
-ENVIRONMENT = {
-    "LANG": "C.UTF-8",
-    "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    "PIP_NO_INDEX": "1",
-    "PYTHONBREAKPOINT": "0",
-    "PYTHONDONTWRITEBYTECODE": "1",
-    "PYTHONHASHSEED": "0",
-    **dict.fromkeys(["USER", "LOGNAME"], "student"),
-    # The parallelism is between submissions.
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    "LOKY_MAX_CPU_COUNT": "1",
-    "JOBLIB_MULTIPROCESSING": "0",
-    "MALLOC_ARENA_MAX": "1",
-}
-INHERITED = ["HOME", "TMPDIR", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"]
+from grader.sandbox import channel, root, usage
 
 
 @dataclass(frozen=True)
@@ -75,55 +56,32 @@ class Process:
     end: Callable[[], int | str]
 
 
-def launch(isolation: Isolation, limits: Limits, modules: Sequence[str] = ()) -> Process:
-    """A new shell with `modules` imported. A process may have one open at a time."""
+def launch(isolation: Isolation, limits: Limits, topics: Sequence[int] = ()) -> Process:
+    """A new shell warmed for `topics`. A process may have one open at a time."""
     if isolation.confined and not (sys.platform == "linux" and hasattr(os, "fork")):
         raise NoConfinement("that takes Linux's Landlock and seccomp")
     if not hasattr(os, "fork"):
-        return _spawn(modules)
+        return _spawn(topics)
     try:
-        return _zygote().fork(isolation, limits, modules)
+        return _zygote().fork(isolation, limits, topics)
     except (EOFError, ConnectionError):
         _zygote.cache_clear()
-        return _zygote().fork(isolation, limits, modules)
-
-
-def warm_up() -> None:
-    """Have this process's zygote begin its imports, without waiting for it."""
-    if hasattr(os, "fork"):
-        _zygote()
+        return _zygote().fork(isolation, limits, topics)
 
 
 class _Zygote:
     def __init__(self) -> None:
-        self._control, theirs = socket.socketpair()
-        environment = ENVIRONMENT | {n: os.environ[n] for n in INHERITED if n in os.environ}
-        environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-        with theirs:
-            process = subprocess.Popen(
-                [
-                    *(sys.executable, "-P", "-c"),
-                    "from grader.sandbox.zygote import main; main()",
-                    str(theirs.fileno()),
-                ],
-                pass_fds=[theirs.fileno()],
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                # It outlives a Ctrl-C or a kill of the grader's group just long enough to clear up.
-                start_new_session=True,
-            )
-        atexit.register(process.wait)
-        atexit.register(self._control.close)
+        self._control = root.new_zygote()
 
     def _ask(self, message: Any) -> Any:
         channel.send(self._control, pickle.dumps(message))
         # The zygote writes this, and no shell can reach its socket.
         return pickle.loads(channel.receive(self._control))
 
-    def fork(self, isolation: Isolation, limits: Limits, modules: Sequence[str]) -> Process:
+    def fork(self, isolation: Isolation, limits: Limits, topics: Sequence[int]) -> Process:
         private = isolation.private if isolation.confined else None
-        started = self._ask((private, limits, modules))
+        cores = os.sched_getaffinity(0) if sys.platform == "linux" else None
+        started = self._ask((private, limits, topics, cores))
         if isinstance(started, OSError):
             raise started
         pid, scratch, problem = started
@@ -147,15 +105,13 @@ class _Zygote:
 _zygote = cache(_Zygote)
 
 
-def _spawn(modules: Sequence[str]) -> Process:
+def _spawn(topics: Sequence[int]) -> Process:
     """Without fork there is no warm start and no confinement, but the same shell."""
     ours, theirs = socket.socketpair()
     home = tempfile.mkdtemp(prefix="mlcourse-")
     scratch = tempfile.mkdtemp(dir=home)
     context = multiprocessing.get_context("spawn")
-    process = context.Process(
-        target=_serve_cold, args=(theirs, home, scratch, modules), daemon=True
-    )
+    process = context.Process(target=_serve_cold, args=(theirs, home, scratch, topics), daemon=True)
     process.start()
     theirs.close()
 
@@ -170,10 +126,10 @@ def _spawn(modules: Sequence[str]) -> Process:
     return Process(ours, scratch, pid, lambda: usage.family(pid), end)
 
 
-def _serve_cold(judge: socket.socket, home: str, scratch: str, modules: Sequence[str]) -> None:
-    os.environ.update(ENVIRONMENT)
+def _serve_cold(judge: socket.socket, home: str, scratch: str, topics: Sequence[int]) -> None:
+    os.environ.update(root.ENVIRONMENT)
     from grader.sandbox.shell import Shell, serve
 
     shell = Shell.create(home)
-    shell.preload(modules)
+    shell.warm(topics)
     serve(shell, judge, scratch)

@@ -1,13 +1,13 @@
 """One student's shell, kept going: after a fault it restarts, and replays without that code."""
 
 import json
+import pickle
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
-
+from grader.cells.statements import statements_in
 from grader.model.master import Limits
 from grader.sandbox import channel
 from grader.sandbox.faults import Fault, Trouble
@@ -24,11 +24,11 @@ class Session:
         isolation: Isolation,
         limits: Limits,
         files: Mapping[str, bytes],
-        modules: Sequence[str],
+        topics: Sequence[int],
     ) -> None:
         # Whatever went wrong that may be this machine's doing. Each reads on from "It".
         self.troubles: list[str] = []
-        self._launch: Callable[[], Process] = lambda: launch(isolation, limits, modules)
+        self._launch: Callable[[], Process] = lambda: launch(isolation, limits, topics)
         self._limits, self._files = limits, files
         self._meter = Meter(limits, files)
         self._process: Process | None = None
@@ -46,7 +46,8 @@ class Session:
 
     def run(self, source: str, students: bool, ends_cell: bool = True) -> dict[str, Any]:
         size = self._limits.output_kb * 1000
-        request = ("run", source, students, ends_cell, int(size / 50), int(min(size, 2**23)))
+        is_plain, room = statements_in(source) is not None, (int(size / 50), int(min(size, 2**23)))
+        request = ("run", source, is_plain, students, ends_cell, *room)
         reply = self.ask(*request)
         self._history.append(request)
         return reply
@@ -56,7 +57,7 @@ class Session:
         if self._process is None:
             raise Fault("had already been stopped")
         try:
-            return self._exchange(self._process, cloudpickle.dumps(request))
+            return self._exchange(self._process, pickle.dumps(request))
         except Fault as fault:
             self.troubles += [str(fault)] if isinstance(fault, Trouble) else []
             self.close()

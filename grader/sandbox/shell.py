@@ -1,7 +1,6 @@
 """The student's side: an IPython shell that runs cells and answers the judge's calls."""
 
 import base64
-import importlib
 import io
 import json
 import os
@@ -22,22 +21,15 @@ from traitlets.config import Config
 
 from grader.cells.chance import seeded
 from grader.cells.statements import salvaged_statements, statements_in
-from grader.sandbox import capture, channel
+from grader.sandbox import capture, channel, warming
 from grader.sandbox.channel import OUT_OF_MEMORY
 from grader.sandbox.errors import error_output, facts_of
 from helpers.checks.call import Unusable, encoded_result
 from helpers.checks.plain import NotPlain, encode
 
-WARM_UP = """
-import numpy as np, pandas as pd, matplotlib.pyplot as plt, helpers.checks, helpers.datasets
-import helpers.features, helpers.metrics, helpers.regularised, helpers.selection, helpers.softmax
-import helpers.inference, helpers.logistic, helpers.svm, numpy.ma
-plt.switch_backend(plt.get_backend())
-pd.DataFrame({"a": [1], "b": ["c"]}).groupby("b").mean()
-del np, pd, plt, helpers, numpy
-"""
 # A cell that starts with one of these is ordinary code, timed or silenced.
 _WRAPPER = re.compile(r"\A\s*%%(time|capture) *\n")
+_AWAITS = re.compile(r"\b(await|async)\b")
 _INSTALLERS = ("pip", "pip3", "conda", "mamba", "micromamba", "uv")
 
 
@@ -47,6 +39,9 @@ class Shell(InteractiveShell):
     outputs: list[dict[str, Any]]
     # Whether the course's own code wrote to stderr, which is one way for a plain test to fail.
     complained = False
+    # Whether the code being run is Python with no magics.
+    is_plain = False
+    warmed: set[int]
     text_left = picture_left = 0
 
     @classmethod
@@ -67,14 +62,26 @@ class Shell(InteractiveShell):
             shell.register_magic_function(_no_installing, magic_name=installer)
         timeit = shell.find_line_magic("timeit")
         shell.register_magic_function(_run_once(timeit), "line_cell", "timeit")
-        # Whatever is done on first use is done once here, not once for every student.
-        shell.run(WARM_UP, False, True, 0, 0)
-        shell.displayhook.flush()
+        shell.warmed = set()
+        shell._rehearse()
         return shell
 
-    def preload(self, modules: Sequence[str]) -> None:
-        for module in modules:
-            importlib.import_module(module)
+    def _rehearse(self) -> None:
+        """Go through what every submission goes through. See `warming`."""
+        _run_apart(warming.ALWAYS)
+        call = pickle.dumps([np.ones(2)]), pickle.dumps(({}, None))
+        for _ in range(8):
+            self.run("def rehearsed(x):\n    return x, [1.0]", True, True, True, 0, 0)
+            json.dumps([self.look_up("rehearsed"), self.call("rehearsed", *call)])
+        self.run("%pwd\ndel rehearsed\nrehearsed", False, False, True, 0, 0)
+
+    def warm(self, topics: Sequence[int]) -> bool:
+        """Whether any of them was new."""
+        sources, new = list(warming.TOPICS.values()), sorted(set(topics) - self.warmed)
+        for topic in new:
+            _run_apart(sources[topic])
+            self.warmed.add(topic)
+        return bool(new)
 
     def init_events(self) -> None:
         super().init_events()
@@ -107,7 +114,13 @@ class Shell(InteractiveShell):
 
     def transform_cell(self, raw_cell: str) -> str:
         """Plain Python needs none of IPython's slow search for magics."""
-        return super().transform_cell(raw_cell) if statements_in(raw_cell) is None else raw_cell
+        # A magic in the code may bring us back here with other code.
+        is_plain, self.is_plain = self.is_plain, False
+        return raw_cell if is_plain else super().transform_cell(raw_cell)
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles the code once more to find out."""
+        return bool(_AWAITS.search(raw_cell)) and super().should_run_async(raw_cell, **options)
 
     def enable_gui(self, gui: Any = None) -> None:
         """`%matplotlib` asks for an event loop, and there is no window to need one."""
@@ -145,11 +158,17 @@ class Shell(InteractiveShell):
         return {"statements": statements_in(python) or salvaged_statements(python)}
 
     def run(
-        self, source: str, students: bool, ends_cell: bool, text_limit: int, picture_limit: int
+        self,
+        source: str,
+        is_plain: bool,
+        students: bool,
+        ends_cell: bool,
+        text_limit: int,
+        picture_limit: int,
     ) -> Any:
         self.events.cell_goes_on = not ends_cell  # type: ignore[attr-defined]
         self.ast_node_interactivity = "last_expr" if ends_cell else "none"
-        self.outputs, self.complained = [], False
+        self.outputs, self.complained, self.is_plain = [], False, is_plain
         self.text_left, self.picture_left = text_limit, picture_limit
         self.compile.label = capture.STUDENT_CELL if students else "<cell"  # type: ignore[attr-defined]
         if not students:
@@ -178,7 +197,8 @@ class Shell(InteractiveShell):
             return {"function": True}
         return _answer(lambda: self.user_ns[name], (), {}, None)
 
-    def call(self, name: str, args: Any, keywords: dict[str, Any], through: Any) -> Any:
+    def call(self, name: str, pickled_args: bytes, pickled_options: bytes) -> Any:
+        args, (keywords, through) = pickle.loads(pickled_args), pickle.loads(pickled_options)
         # The answer may have deleted itself since it was looked up.
         function = self.user_ns.get(name)
         named = {key: _writable(arg) for key, arg in keywords.items()}
@@ -189,6 +209,11 @@ class Shell(InteractiveShell):
             pyplot = sys.modules["matplotlib.pyplot"]
             if pyplot.get_fignums():
                 pyplot.close("all")
+
+
+def _run_apart(source: str) -> None:
+    with warnings.catch_warnings(action="ignore"):
+        exec(source, {})
 
 
 def _no_installing(line: str) -> None:

@@ -4,16 +4,19 @@ import gc
 import os
 import pickle
 import select
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
+import traceback
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from grader.model.master import Limits
 from grader.sandbox import channel
+from grader.sandbox.memory import use_huge_pages
 from grader.sandbox.shell import Shell, serve
 
 if TYPE_CHECKING:
@@ -21,15 +24,17 @@ if TYPE_CHECKING:
 
 
 class Zygote:
-    def __init__(self, control: socket.socket, home: str) -> None:
-        self._control, self._home = control, home
-        self._shell = Shell.create(home)
+    def __init__(self, shell: Shell, control: socket.socket, home: str) -> None:
+        self._shell, self._control, self._home = shell, control, home
         self._made: dict[tuple[str, ...], Confinement] = {}
 
     def serve(self) -> None:
         while True:
-            private, limits, modules = self._hear()
-            self._shell.preload(modules)
+            private, limits, topics, cores = self._hear()
+            if cores:
+                os.sched_setaffinity(0, cores)
+            if self._shell.warm(topics):
+                use_huge_pages()
             try:
                 scratch = tempfile.mkdtemp(dir=self._home)
             except OSError as error:
@@ -142,19 +147,66 @@ def _end_group(pid: int) -> int:
 
 def _remove(folder: str) -> None:
     try:
-        os.rmdir(folder)  # noqa: PTH106
-    except OSError:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):
         # Unlike shutil, these cope with folders that are unreadable or thousands deep.
         subprocess.run(["chmod", "-R", "u+rwx", folder], capture_output=True)
         subprocess.run(["rm", "-rf", folder], capture_output=True)
 
 
-def main() -> None:
+def _serve_a_worker(shell: Shell, descriptor: int) -> None:
+    gc.freeze()
+    gc.enable()
+    for number in (signal.SIGCHLD, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     with (
-        socket.socket(fileno=int(sys.argv[1])) as control,
+        socket.socket(fileno=descriptor) as control,
         tempfile.TemporaryDirectory(prefix="mlcourse-") as home,
         # However the judge ended, its hanging up is the signal to clear up and go.
         suppress(EOFError, ConnectionError),
     ):
         control.set_inheritable(False)
-        Zygote(control, home).serve()
+        Zygote(shell, control, home).serve()
+
+
+def _serve_as_root(line: socket.socket, home: str) -> None:
+    """Answer the requests of `grader.sandbox.root` until everyone has hung up."""
+    shell, has_grown = Shell.create(home), True
+    # Zygotes that end are reaped unasked.
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(line, 1, 1)
+        if not request:
+            return
+        if not descriptors:
+            has_grown |= shell.warm(request)
+            continue
+        if has_grown:
+            use_huge_pages()
+            has_grown = False
+        if os.fork() == 0:
+            try:
+                line.close()
+                _serve_a_worker(shell, descriptors[0])
+            except Exception:
+                traceback.print_exc()
+            finally:
+                os._exit(0)
+        os.close(descriptors[0])
+
+
+def main() -> None:
+    with (
+        socket.socket(fileno=int(sys.argv[1])) as line,
+        tempfile.TemporaryDirectory(prefix="mlcourse-") as home,
+    ):
+        line.set_inheritable(False)
+        signal.signal(signal.SIGTERM, lambda *_: _leave(home))
+        _serve_as_root(line, home)
+        _leave(home)
+
+
+def _leave(home: str) -> None:
+    """At once: Python's own exit takes a good part of a second to unload the libraries."""
+    shutil.rmtree(home, ignore_errors=True)
+    os._exit(0)

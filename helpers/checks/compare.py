@@ -158,6 +158,8 @@ def as_array(value: Any) -> np.ndarray:
         times = np.asarray(value)
         return np.array([dates.comparable(e) for e in times.flat], object).reshape(times.shape)
     objects = np.asarray(value, dtype=object)
+    if set(map(type, objects.flat)) <= {int, float}:
+        return objects.astype(float)
     if objects.ndim and any(isinstance(e, np.ndarray) for e in objects.flat):
         # An array with no axes, such as `np.squeeze` gives, is a number.
         objects = np.frompyfunc(_unwrapped, 1, 1)(objects)
@@ -176,7 +178,7 @@ def _unwrapped(entry: Any) -> Any:
 
 
 def _holds_only(objects: np.ndarray, kind: Any) -> bool:
-    return all(isinstance(entry, kind) for entry in objects.flat)
+    return all(issubclass(each, kind) for each in set(map(type, objects.flat)))
 
 
 def _array_difference(
@@ -225,10 +227,13 @@ def _contents(array: np.ndarray) -> str:
 
 def near(have: Array, want: Array, rtol: float, atol: float | None) -> Any:
     """For each entry, whether it counts as right."""
-    slack: Any = atol
-    if atol is None:
-        largest = np.abs(want[np.isfinite(want)]).max(initial=0)
-        slack = np.where(want == 0, 1e-9, 1e-12 * largest)
     with np.errstate(invalid="ignore", over="ignore"):
-        close = np.isfinite(want) & (np.abs(have - want) <= rtol * np.abs(want) + slack)
-    return close | (have == want)
+        gap, allowed = np.abs(have - want), rtol * np.abs(want)
+        # Most answers are right, and need none of the slack below.
+        if (close := (gap < allowed) | (have == want)).all():
+            return close
+        slack: Any = atol
+        if atol is None:
+            largest = np.abs(want[np.isfinite(want)]).max(initial=0)
+            slack = np.where(want == 0, 1e-9, 1e-12 * largest)
+        return close | (np.isfinite(want) & (gap <= allowed + slack))

@@ -18,8 +18,9 @@ from helpers.checks.sent import require_only_code
 from helpers.checks.verdict import Case, Symptom, Symptoms, Trial, evidence
 from helpers.lone import HINTS_FILE, carried
 
-# The grader listens in, and then a check neither prints nor raises.
-listener: ContextVar[Callable[[Trial], None] | None] = ContextVar("listener", default=None)
+# The grader listens in, and then a check only tells it what to try.
+Listener = Callable[[Function, Case], None]
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 # The trials of the function that was checked last, in order.
 _trials: list[Trial] = []
 
@@ -73,7 +74,7 @@ def _try(function: Function, case: Case) -> None:
     if case.through:
         require_only_code(case.through)
     if listen := listener.get():
-        return listen(Trial(function, case, case.verdict_on(function)))
+        return listen(function, case)
     notebook.follow()
     printed, start = Printed(), time.perf_counter()
     trial = Trial(function, case, case.verdict_on(function, printed))
