@@ -1,5 +1,7 @@
 """The `mlcourse` command. Its work is imported only once there is some, so `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -19,6 +21,10 @@ for group in (teaching, handing_out, web, grading, term):
 
 
 def main() -> None:
+    # Most of what a command makes comes of its imports and stays, so look for garbage less often,
+    # and not at all on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # jsonschema imports this if it can, which takes a second, for a check that no notebook needs.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # A console that cannot show a student's name must not stop a command.
