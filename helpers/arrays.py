@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Array", "ArrayLike", "as_data", "as_matrix", "as_pair", "as_rows", "as_vector"]
-
 Array = NDArray[np.float64]
 
 
@@ -37,12 +35,12 @@ def as_matrix(values: ArrayLike, name: str = "X") -> Array:
     return matrix.reshape(len(matrix), -1)
 
 
-def as_rows(X: ArrayLike, d: int) -> Array:
+def as_rows(X: ArrayLike, d: int, name: str = "X") -> Array:
     """New examples for something that was fitted to d columns."""
-    rows = as_matrix(X)
+    rows = as_matrix(X, name)
     if rows.shape[1] != d:
         raise ValueError(
-            f"This was fitted to {d} columns, but X has {rows.shape[1]} columns. X must have "
+            f"This was fitted to {d} columns, but {name} has {rows.shape[1]} columns. It must have "
             f"shape (n, {d}), a row per example. Write a single example as one row: [[a, b, ...]]."
         )
     return rows
@@ -62,12 +60,6 @@ def as_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     if len(inputs) != len(targets):
         raise ValueError(f"X has {len(inputs)} rows but y has {len(targets)} entries.")
     return inputs, targets
-
-
-def check_penalty(lam: float) -> None:
-    """Refuse a λ that is negative, infinite or NaN."""
-    if not 0 <= lam < np.inf:
-        raise ValueError(f"The penalty lam must be a finite number, 0 or more, not {lam}.")
 
 
 def as_weights(w: ArrayLike, X: Array) -> Array:

@@ -6,14 +6,12 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_pair, as_vector
 from helpers.linear import least_squares
-
-__all__ = ["Polynomial", "fit_polynomial", "polynomial_features"]
+from helpers.settings import require_count
 
 
 def polynomial_features(x: ArrayLike, degree: int) -> Array:
     """The columns 1, x, x², ..., up to x to the power `degree`. The first is the bias's."""
-    if not (degree >= 0 and float(degree).is_integer()):
-        raise ValueError(f"degree must be a whole number, 0 or more, not {degree}.")
+    require_count(degree=degree)
     return np.vander(as_vector(x, "x"), int(degree) + 1, increasing=True)
 
 

@@ -11,10 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_vector
+from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_rows, as_vector
 from helpers.linear import with_bias
-
-__all__ = ["Anova", "Fit", "Forecast", "anova", "fit", "forecast"]
+from helpers.settings import require_share
 
 
 @dataclass(frozen=True)
@@ -71,31 +70,16 @@ def _ols(X: ArrayLike, y: ArrayLike) -> Any:
 def fit(X: ArrayLike, y: ArrayLike) -> Fit:
     """Least squares, with each weight's standard error and two-sided p-value against 0."""
     ols = _ols(X, y)
-    return Fit(
-        w=ols.params,
-        se=ols.bse,
-        p=ols.pvalues,
-        y_hat=ols.fittedvalues,
-        residuals=ols.resid,
-        df=int(ols.df_resid),
-        rse=float(np.sqrt(ols.scale)),
-        r_squared=float(ols.rsquared),
-    )
+    df, rse, r_squared = int(ols.df_resid), float(np.sqrt(ols.scale)), float(ols.rsquared)
+    return Fit(ols.params, ols.bse, ols.pvalues, ols.fittedvalues, ols.resid, df, rse, r_squared)
 
 
 def forecast(X: ArrayLike, y: ArrayLike, X_new: ArrayLike, level: float = 0.95) -> Forecast:
     """Fit y to X, and give both kinds of interval at each row of `X_new`."""
-    if not 0 < level < 1:
-        raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level}.")
-    X, X_new = as_matrix(X), as_matrix(X_new, "X_new")
-    if X_new.shape[1] != X.shape[1]:
-        raise ValueError(f"X_new must have shape (m, {X.shape[1]}), not {X_new.shape}.")
-    new = _ols(X, y).get_prediction(with_bias(X_new))
-    return Forecast(
-        y_hat=new.predicted_mean,
-        confidence=new.conf_int(alpha=1 - level),
-        prediction=new.conf_int(obs=True, alpha=1 - level),
-    )
+    require_share(level=level)
+    new = _ols(X, y).get_prediction(with_bias(as_rows(X_new, as_matrix(X).shape[1], "X_new")))
+    confidence, prediction = new.conf_int(alpha=1 - level), new.conf_int(obs=True, alpha=1 - level)
+    return Forecast(new.predicted_mean, confidence, prediction)
 
 
 def anova(groups: Iterable[ArrayLike]) -> Anova:
@@ -106,10 +90,5 @@ def anova(groups: Iterable[ArrayLike]) -> Anova:
     membership = np.repeat(np.eye(len(samples)), [len(sample) for sample in samples], axis=0)
     # The bias stands for the first group.
     ols = _ols(membership[:, 1:], np.concatenate(samples))
-    return Anova(
-        between=float(ols.mse_model),
-        within=float(ols.mse_resid),
-        f=float(ols.fvalue),
-        df=(int(ols.df_model), int(ols.df_resid)),
-        p=float(ols.f_pvalue),
-    )
+    between, within, df = ols.mse_model, ols.mse_resid, (int(ols.df_model), int(ols.df_resid))
+    return Anova(float(between), float(within), float(between / within), df, float(ols.f_pvalue))

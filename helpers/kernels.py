@@ -9,8 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_points
-
-__all__ = ["Kernel", "linear", "polynomial", "rbf"]
+from helpers.settings import require_at_least_one, require_not_negative, require_positive
 
 Kernel = Callable[[Array, Array], Array]
 
@@ -22,10 +21,8 @@ def linear(A: ArrayLike, B: ArrayLike) -> Array:
 
 def polynomial(A: ArrayLike, B: ArrayLike, degree: int = 2, offset: float = 1.0) -> Array:
     """k(x, x′) = (x·x′ + offset)^degree: the features are products of up to `degree` inputs."""
-    if not (degree >= 1 and degree % 1 == 0):
-        raise ValueError(f"degree must be 1, 2, 3, ..., not {degree}.")
-    if not 0 <= offset < np.inf:
-        raise ValueError(f"offset must be zero or more, not {offset}.")
+    require_at_least_one(degree=degree)
+    require_not_negative(offset=offset)
     A, B = as_points(A, B)
     with np.errstate(over="ignore", invalid="ignore"):
         K = (A @ B.T + offset) ** degree
@@ -38,7 +35,6 @@ def rbf(A: ArrayLike, B: ArrayLike, gamma: float = 1.0) -> Array:
     """k(x, x′) = exp(−γ‖x − x′‖²): 1 for equal points, and nearly 0 beyond a distance of 2/√γ."""
     from scipy.spatial.distance import cdist
 
-    if not 0 < gamma < np.inf:
-        raise ValueError(f"gamma must be a positive number, not {gamma}.")
+    require_positive(gamma=gamma)
     with np.errstate(over="ignore"):
         return np.exp(-gamma * cdist(*as_points(A, B), "sqeuclidean"))

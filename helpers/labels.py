@@ -7,8 +7,6 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data
 
-__all__ = ["as_labelled", "as_two_classes", "is_positive", "number_labels"]
-
 MAX_CLASSES = 40
 
 

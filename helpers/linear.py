@@ -7,8 +7,6 @@ import numpy as np
 from helpers.arrays import Array, ArrayLike, as_data, as_matrix, as_pair, as_weights
 from helpers.solvers.regression import shortest_weights
 
-__all__ = ["Line", "fit_line", "least_squares", "mse_gradient", "mse_hessian", "with_bias"]
-
 
 @dataclass(frozen=True)
 class Line:

@@ -9,9 +9,8 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data, as_pair, as_rows, as_vector, as_weights
 from helpers.labels import as_two_classes, is_positive
+from helpers.settings import require_probability
 from helpers.solvers.cross_entropy import logistic_weights
-
-__all__ = ["Logistic", "fit_logistic", "log_loss", "log_loss_gradient", "sigmoid"]
 
 
 def sigmoid(z: ArrayLike) -> Array:
@@ -56,8 +55,7 @@ class Logistic:
 
     def predict(self, X: ArrayLike, threshold: float = 0.5) -> np.ndarray:
         """The positive label where its probability is at least `threshold`, else the negative."""
-        if not 0 <= threshold <= 1:
-            raise ValueError(f"threshold is a probability, from 0 to 1, not {threshold}.")
+        require_probability(threshold=threshold)
         return self.classes[(self.probabilities(X) >= threshold).astype(int)]
 
 

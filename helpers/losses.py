@@ -5,22 +5,6 @@ import numpy as np
 from helpers.arrays import Array, ArrayLike, as_distributions, as_pair
 from helpers.labels import as_label_pair
 
-__all__ = [
-    "beyond_tube",
-    "binary_cross_entropy",
-    "cross_entropy",
-    "epsilon_insensitive",
-    "huber",
-    "huber_costs",
-    "mae",
-    "mse",
-    "residuals",
-    "rmse",
-    "squared_epsilon_insensitive",
-    "sse",
-    "zero_one",
-]
-
 
 def residuals(y: ArrayLike, y_hat: ArrayLike) -> Array:
     """r = y − ŷ: positive where the prediction was too low."""

@@ -7,8 +7,6 @@ import numpy as np
 from helpers.arrays import ArrayLike
 from helpers.labels import as_label_pair, is_positive, number_labels
 
-__all__ = ["accuracy", "confusion_matrix", "precision", "recall"]
-
 
 def _joined(y: ArrayLike, y_hat: ArrayLike) -> np.ndarray:
     """y and then y_hat in one list, so that both are read against the same classes."""

@@ -8,17 +8,8 @@ from typing import Literal
 import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_data, as_vector
+from helpers.settings import require_at_least_one
 from helpers.update_rules import Rule, plain
-
-__all__ = [
-    "Descent",
-    "batches",
-    "descend",
-    "in_batches",
-    "small_gradient",
-    "small_improvement",
-    "small_step",
-]
 
 Loss = Callable[[Array], float]
 Gradient = Callable[[Array], ArrayLike]
@@ -110,8 +101,7 @@ def small_improvement(tolerance: float) -> Stop:
 
 def batches(n: int, size: int, seed: int) -> Iterator[np.ndarray]:
     """Row numbers, `size` at a time, for ever. Each epoch visits all n rows in a new order."""
-    if n < 1 or size < 1:
-        raise ValueError(f"The data and a batch each need at least 1 row, not {n} and {size}.")
+    require_at_least_one(n=n, size=size)
     rng = np.random.default_rng(seed)
     epochs = (rng.permutation(n) for _ in count())
     return (order[first : first + size] for order in epochs for first in range(0, n, size))

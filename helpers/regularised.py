@@ -8,13 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from helpers.arrays import Array, ArrayLike, as_data, as_rows, check_penalty
+from helpers.arrays import Array, ArrayLike, as_data, as_rows
 from helpers.linear import least_squares, mse_gradient, mse_hessian
 from helpers.losses import mse
 from helpers.optimize import descend
+from helpers.settings import require_not_negative
 from helpers.solvers.regression import lasso_weights
-
-__all__ = ["EarlyStop", "LinearFit", "early_stopping", "lasso", "ridge", "soft_threshold"]
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def _with_best_bias(X: Array, y: Array, w: Array) -> LinearFit:
 
 def ridge(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
     """Minimise MSE + λ‖w‖², by solving (XᵀX + nλI)w = Xᵀy. scikit-learn's `alpha` is nλ."""
-    check_penalty(lam)
+    require_not_negative(lam=lam)
     X, y = as_data(X, y)
     Xc, yc, (n, d) = _centred(X), _centred(y), X.shape
     A = Xc.T @ Xc + n * lam * np.eye(d)
@@ -59,7 +58,7 @@ def soft_threshold(z: ArrayLike, t: float) -> Array:
 
 def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
     """Minimise MSE + λΣ|wⱼ|, one weight at a time. scikit-learn's `alpha` is λ/2."""
-    check_penalty(lam)
+    require_not_negative(lam=lam)
     if lam == 0:
         return ridge(X, y, 0)
     X, y = as_data(X, y)

@@ -6,8 +6,6 @@ import numpy as np
 
 from helpers.arrays import Array, ArrayLike, as_matrix, as_rows
 
-__all__ = ["Scaler", "fit_scaler"]
-
 
 @dataclass(frozen=True)
 class Scaler:

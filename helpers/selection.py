@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from helpers.arrays import Array, ArrayLike, as_matrix
 from helpers.losses import mse
-
-__all__ = ["CrossValidation", "cross_validate", "k_folds", "split"]
+from helpers.settings import require_share
 
 Rows = NDArray[np.intp]
 
@@ -19,8 +18,7 @@ def split(n: int, test_share: float, seed: int) -> tuple[Rows, Rows]:
 
     The test part has n × test_share rows, to the nearest whole number.
     """
-    if not 0 < test_share < 1:
-        raise ValueError(f"test_share must lie between 0 and 1, such as 0.2, not {test_share}.")
+    require_share(test_share=test_share)
     size = round(n * test_share)
     if not 0 < size < n:
         raise ValueError(f"A share of {test_share} of {n} rows leaves one of the two parts empty.")

@@ -11,16 +11,6 @@ from helpers.arrays import Array, ArrayLike, as_distributions, as_matrix, as_row
 from helpers.labels import as_labelled, number_labels
 from helpers.solvers.cross_entropy import softmax_weights
 
-__all__ = [
-    "Softmax",
-    "fit_softmax",
-    "log_softmax",
-    "one_hot",
-    "softmax",
-    "softmax_gradient",
-    "softmax_loss",
-]
-
 
 def log_softmax(Z: ArrayLike) -> Array:
     """log pₖ = zₖ − log Σⱼ exp(zⱼ), for one list of scores or for each row of a matrix."""

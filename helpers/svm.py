@@ -17,8 +17,6 @@ from helpers.kernels import Kernel, linear
 from helpers.labels import as_two_classes
 from helpers.solvers.dual import likely_multipliers
 
-__all__ = ["SVM", "fit"]
-
 
 @dataclass(frozen=True)
 class SVM:

@@ -9,19 +9,12 @@ from collections.abc import Callable
 import numpy as np
 
 from helpers.arrays import Array
-
-__all__ = ["adagrad", "adam", "momentum", "plain", "rmsprop"]
+from helpers.settings import require_fading
 
 Rule = Callable[[Array], Array]
 
 # Keeps a zero gradient from dividing by zero.
 TINY = 1e-8
-
-
-def _require_fading(**memories: float) -> None:
-    for name, value in memories.items():
-        if not 0 <= value < 1:
-            raise ValueError(f"{name} must be at least 0 and below 1, not {value}.")
 
 
 def plain() -> Rule:
@@ -31,7 +24,7 @@ def plain() -> Rule:
 
 def momentum(beta: float = 0.9) -> Rule:
     """v ← βv + g, and d = v."""
-    _require_fading(beta=beta)
+    require_fading(beta=beta)
     v = np.zeros(1)
 
     def direction(g: Array) -> Array:
@@ -56,7 +49,7 @@ def adagrad() -> Rule:
 
 def rmsprop(rho: float = 0.9) -> Rule:
     """s ← ρs + (1 − ρ)g², and d = g/√s."""
-    _require_fading(rho=rho)
+    require_fading(rho=rho)
     s = np.zeros(1)
 
     def direction(g: Array) -> Array:
@@ -69,7 +62,7 @@ def rmsprop(rho: float = 0.9) -> Rule:
 
 def adam(beta: float = 0.9, rho: float = 0.999) -> Rule:
     """Running means m of g and s of g², corrected for having started at zero; d = m/√s."""
-    _require_fading(beta=beta, rho=rho)
+    require_fading(beta=beta, rho=rho)
     m, s, t = np.zeros(1), np.zeros(1), 0
 
     def direction(g: Array) -> Array:

@@ -110,10 +110,16 @@ def test_plain_nbgrader_gives_the_model_full_marks_and_the_blank_none(name, tmp_
 def maths_functions():
     paths = sorted(Path(helpers.__file__).parent.glob("*.py"))
     modules = [import_module(f"helpers.{p.stem}") for p in paths if not p.stem.startswith("_")]
-    # Only the formulas list their names. The other modules start programs.
-    found = [getattr(module, name) for module in modules for name in getattr(module, "__all__", ())]
+    # The formulas all take arrays. The other modules start programs.
+    found = [
+        function
+        for module in modules
+        if hasattr(module, "Array") or hasattr(module, "ArrayLike")
+        for name, function in inspect.getmembers(module, inspect.isfunction)
+        if function.__module__ == module.__name__ and not name.startswith("_")
+    ]
     assert len(found) > 50
-    return list(filter(inspect.isfunction, found))
+    return found
 
 
 @every_set

@@ -4,8 +4,9 @@ import warnings
 
 import numpy as np
 
-from helpers.arrays import Array, check_penalty
+from helpers.arrays import Array
 from helpers.scaling import fit_scaler
+from helpers.settings import require_not_negative
 
 
 def logistic_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, float]:
@@ -24,17 +25,19 @@ def softmax_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
 
 def _best_weights(X: Array, y: np.ndarray, lam: float) -> tuple[Array, Array]:
     """scikit-learn's W and b for classes 0, 1, ...: a column for each, or only one for two."""
+    from sklearn import config_context
     from sklearn.linear_model import LogisticRegression
 
-    check_penalty(lam)
+    require_not_negative(lam=lam)
     # Centring changes only b. The clip makes a constant column exactly zero.
     centre = np.clip(X.mean(axis=0), X.min(axis=0), X.max(axis=0))
     mix = np.eye(X.shape[1]) if lam else _round_bowl(X - centre)
     Z, C = (X - centre) @ mix, 1 / (2 * len(y) * lam) if lam else np.inf
     model = LogisticRegression(C=C, solver="newton-cg", tol=1e-10, max_iter=1000, warm_start=True)
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), config_context(skip_parameter_validation=True):
         first_look = np.linalg.norm(model.fit(Z, y).coef_) if lam < 1e-12 else np.inf
-        W = model.set_params(tol=np.clip(1e-6 * lam, 1e-14, 1e-10)).fit(Z, y).coef_.T
+        model.tol = np.clip(1e-6 * lam, 1e-14, 1e-10)
+        W = model.fit(Z, y).coef_.T
     # At a minimum, a closer look changes nothing. On separable data the weights go on growing.
     grew = np.linalg.norm(W) > 1.05 * first_look + 1e-3
     if (lam == 0 and model.score(Z, y) == 1) or (grew and _is_separable(Z, y)):

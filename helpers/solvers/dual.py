@@ -54,9 +54,11 @@ def _solve_dual(
     X: Array, y: Array, C: float, kernel: Kernel, tol: float, steps: int
 ) -> tuple[Array, float]:
     """The multipliers and b from scikit-learn."""
+    from sklearn import config_context
     from sklearn.svm import SVC
 
-    svc = SVC(C=C, tol=tol, max_iter=steps, **svc_settings(kernel, len(y))).fit(X, y)
+    with config_context(skip_parameter_validation=True):  # a fifth of a small fit's time
+        svc = SVC(C=C, tol=tol, max_iter=steps, **svc_settings(kernel, len(y))).fit(X, y > 0)
     u = np.zeros(len(y))
     u[svc.support_] = np.abs(svc.dual_coef_[0])
     return u, float(svc.intercept_[0])

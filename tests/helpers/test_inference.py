@@ -75,7 +75,7 @@ def test_anova_agrees_with_scipy(seed, sizes):
         (inference.fit, (X, Y[:4]), "5 rows"),
         (inference.fit, (X, [*Y[:4], np.nan]), "NaN"),
         (inference.forecast, (X, Y, [3], 95), "between 0 and 1"),
-        (inference.forecast, (X, Y, [[3, 4]]), r"shape \(m, 1\)"),
+        (inference.forecast, (X, Y, [[3, 4]]), r"X_new has 2 columns"),
         (inference.anova, ([Y],), "two groups"),
         (inference.anova, ([Y, []],), "empty"),
     ],
