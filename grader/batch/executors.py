@@ -1,5 +1,6 @@
 """Where workers run: in this process, in others on this machine, or on a Dask cluster."""
 
+import gc
 import importlib
 import logging
 import multiprocessing
@@ -86,7 +87,10 @@ def start_local_worker(line: socket.socket | None, free_cores: "SimpleQueue[int 
 
 
 def _import_the_grader() -> None:
-    importlib.import_module("grader.grading.worker")
+    gc.set_threshold(50_000)
+    for module in ("grader.grading.worker", "pandas"):
+        importlib.import_module(module)
+    gc.freeze()
 
 
 @contextmanager

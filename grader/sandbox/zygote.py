@@ -156,6 +156,7 @@ def _remove(folder: str) -> None:
 
 def _serve_a_worker(shell: Shell, descriptor: int) -> None:
     gc.freeze()
+    gc.set_threshold(10_000)
     gc.enable()
     for number in (signal.SIGCHLD, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)

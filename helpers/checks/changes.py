@@ -23,6 +23,8 @@ def snapshot(arg: Any) -> Any:
         return None
     if isinstance(arg, np.ndarray) and arg.dtype.kind in "biuf":
         return arg.dtype, arg.shape, arg.tobytes()
+    if _is_table(arg):
+        return arg.copy()
     try:
         return encode(arg)
     except NotPlain:
@@ -31,6 +33,8 @@ def snapshot(arg: Any) -> Any:
 
 def change_to(arg: Any, before: Any) -> str:
     """Advice that fits the change to `arg` since its snapshot, or "" if there is none."""
+    if _is_table(before):
+        return "" if before.equals(arg) and before.index.names == arg.index.names else EDITED
     # As text, NaN equals NaN.
     if before is None or (now := snapshot(arg)) == before or repr(now) == repr(before):
         return ""
@@ -41,6 +45,10 @@ def change_to(arg: Any, before: Any) -> str:
     if getattr(old, "shape", None) != getattr(arg, "shape", None) or len(old) != len(arg):
         return RESIZED
     return REORDERED if _entries(old) == _entries(arg) else OVERWRITTEN
+
+
+def _is_table(value: Any) -> bool:
+    return hasattr(value, "iloc")
 
 
 def _entries(values: Any) -> list[str]:

@@ -58,7 +58,9 @@ def common(values: Array) -> float | None:
 def named_relations(have: Array, want: Array, arguments: Arguments) -> Iterator[str]:
     """Each relation that holds, as the rest of a sentence, with the likeliest first."""
     for words, function in FUNCTIONS.items():
-        if agree(have, function(want), 1e-12 if "round" in words or "cut" in words else 1e-5):
+        rtol, mapped = 1e-12 if "round" in words or "cut" in words else 1e-5, function(want)
+        # A function that leaves the right value as it is explains nothing.
+        if agree(have, mapped, rtol) and not agree(want, mapped, rtol):
             yield words.format("the right value") + "." * (not words.endswith("?"))
     moving = (want != 0) | (have != 0)
     if moving.any() and (factor := common(have[moving] / want[moving])):

@@ -113,6 +113,18 @@ def test_a_kill_from_outside_is_retried_then_held_and_never_cached(small, waitin
     assert not list(grading.scratch.iterdir())
 
 
+def test_a_killed_root_zygote_costs_nothing(small, waiting):
+    grading = waiting()
+    shell = grading.shell()
+    here, zygote = Path(shell.cwd(), "here"), shell.parent()
+    for process in (zygote.parent(), zygote, shell):
+        process.kill()
+    wait_until(lambda: not here.exists())
+    grading.let_it_go_on()
+    grading.summary()
+    assert outcome(small) == ("final", 10, "")
+
+
 def test_a_pause_of_the_whole_grader_is_not_the_works_time(small, waiting):
     small.set_master(with_limits(cell_seconds=1))
     grading = waiting()

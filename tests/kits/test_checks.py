@@ -120,6 +120,17 @@ def test_a_changed_input_fails_and_the_original_is_safe():
     assert x.tolist() == [1, 1]
 
 
+@pytest.mark.parametrize(
+    "edit",
+    ["t['b'] = 0", "t.loc[0, 'a'] = 5", "t.index.name = 'i'", "t.sort_values('a', inplace=True)"],
+)
+def test_any_edit_of_a_table_is_noticed_and_blanks_are_no_edit(edit):
+    table = pd.DataFrame({"a": [np.nan, 2, 1]})
+    check(len, table, gives=3, case="read")
+    with pytest.raises(CheckFailed, match="changed argument 1"):
+        check(lambda t: exec(edit, {"t": t}), table, gives=None, case="edited")
+
+
 def test_a_hidden_failure_shows_nothing_of_the_test():
     for wrong in (lambda x: x + 1, lambda x: int(f"a{x}"), lambda x: [x, x]):
         with pytest.raises(CheckFailed) as failure:

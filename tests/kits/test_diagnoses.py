@@ -100,6 +100,10 @@ def test_any_result_can_be_diagnosed(expected, got, hidden):
         assert diagnose(failed, [], [failed], {}).mistake == ""
 
 
+def test_a_near_miss_is_not_put_down_to_a_function_that_changes_nothing():
+    assert "absolute" not in told(lambda: X * (1 + 4e-6), gives=X)
+
+
 def test_a_tiny_p_value_is_not_a_known_mistakes_zero():
     for wrap in (float, lambda p: (180.0, p)):
         symptoms = {"a": [Symptom("m", "1 − cdf.", wrap(0.0))]}
