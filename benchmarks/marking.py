@@ -109,7 +109,7 @@ def main(sizes: list[int]) -> None:
                 our_ms, their_ms = median(our_steps), median(formgraders(page, root))
         times = (f"{ms:,.0f}" for ms in (our_ms, max(our_steps), their_ms, their_ms / our_ms))
         row(f"{size:,}", f"{ready:.1f}", *times)
-        missed |= our_ms > GOAL_MS or their_ms < GOAL_RATIO * our_ms
+        missed |= max(our_steps) > GOAL_MS or their_ms < GOAL_RATIO * our_ms
     sys.exit(missed)
 
 

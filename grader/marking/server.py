@@ -1,6 +1,7 @@
 """Serve the marking page. It has no kernel, and serves no file of the course."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable
 from importlib import resources
@@ -92,6 +93,8 @@ def listening(ip: str, port: int) -> list[socket.socket]:
 async def serve(office: Office, sockets: list[socket.socket], ready: Callable[[], None]) -> None:
     server = httpserver.HTTPServer(application(office), max_body_size=MAX_REQUEST_BYTES)
     server.add_sockets(sockets)
+    # Or some marker's key would wait while Python searched all the papers read so far for garbage.
+    gc.freeze()
     try:
         ready()
         await asyncio.Event().wait()
