@@ -64,6 +64,14 @@ def empty_districts_dropped(homes, numeric, districts):
     return with_bias(np.column_stack([homes[numeric], *present]))
 
 
+@mistake("design_matrix")
+def part_of_a_name_matches(homes, numeric, districts):
+    """A home was counted in a district whose name is only a part of its own district's name.
+    Compare whole names, with `==`."""
+    matches = [homes["district"].str.contains(district) for district in districts[1:]]
+    return with_bias(np.column_stack([homes[numeric], *matches]))
+
+
 @also_right("design_matrix")
 def row_by_row(homes, numeric, districts):
     return [
@@ -394,6 +402,13 @@ def change_goes_backwards(X, y, w_old):
     return w_old - least_squares(X, y - X @ w_old)
 
 
+@mistake("smallest_change")
+def second_twin_dropped(X, y, w_old):
+    """Of two identical homes, you fitted only the first. Both prices count in the squared error."""
+    _, first = np.unique(X, axis=0, return_index=True)
+    return w_old + least_squares(X[first], (y - X @ w_old)[first])
+
+
 @also_right("smallest_change")
 def with_the_pseudoinverse(X, y, w_old):
     pseudo = np.linalg.pinv(X)
@@ -508,7 +523,7 @@ def design(rng, n, d):
 
 def sales_with(rng, r):
     """X, y, whole starting weights that leave the residuals `r`, and a gentle rate."""
-    X, w = design(rng, len(r), 2), rng.integers(2, 7, 3) * [1, 1, -1]
+    X, w = design(rng, len(r), 2), rng.integers(2, 7, 3) * [0, 1, -1]
     return X, X @ w + r, w, rng.uniform(0.002, 0.006)
 
 
@@ -559,10 +574,10 @@ def model_of_the_scaled_price(rng):
     return *scaled_model(rng), rng.uniform(200, 500), rng.uniform(40, 150)
 
 
-def counted_rows(rng, y_shape):
+def counted_rows(rng, y_shape, features=2):
     """Five rows, one of which stands for no flats."""
     counts = rng.permutation([0, *rng.choice(range(2, 10), 4, replace=False)])
-    return design(rng, 5, 2), rng.uniform(-5, 30, y_shape), counts
+    return design(rng, 5, features), rng.uniform(-5, 30, y_shape), counts
 
 
 @inputs("weighted_equations_one_output", draws=1)
@@ -571,8 +586,8 @@ def rows_with_one_output(rng):
 
 
 @inputs("weighted_equations_several_outputs", draws=1)
-def rows_with_one_column_of_outputs(rng):
-    return counted_rows(rng, y_shape=(5, 1))
+def wide_rows_with_one_column_of_outputs(rng):
+    return counted_rows(rng, y_shape=(5, 1), features=5)
 
 
 @inputs("weighted_equations_several_outputs", draws=1)
@@ -594,8 +609,8 @@ def offices_of_one_size(rng):
 
 @inputs("pooled_fit_unequal", draws=1)
 def offices_large_and_small(rng):
-    """Two of them have too few sales for a fit of their own."""
-    sizes = rng.permutation([1, 2, *rng.integers([5, 10], [10, 20])])
+    """Three of them have too few sales for a fit of their own, and two are of one size."""
+    sizes = rng.permutation([1, 2, 2, *rng.integers([5, 10], [10, 20])])
     return ([report(rng, n) for n in sizes.tolist()],)
 
 

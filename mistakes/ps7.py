@@ -148,6 +148,13 @@ def temperature_after_the_logarithm(Z, T, allowed):
     return (S - special.logsumexp(S, axis=1, keepdims=True)) / T
 
 
+@mistake("log_probabilities")
+def forbidden_scores_only_very_low(Z, T, allowed):
+    """Your forbidden classes still count when the allowed scores are very low. Rule them out
+    with `-np.inf`, not with a large negative number."""
+    return np.where(allowed, log_softmax(np.where(allowed, Z / T, -1e4)), -np.inf)
+
+
 @also_right("log_probabilities")
 def with_logaddexp(Z, T, allowed):
     result = np.full(Z.shape, -np.inf)
@@ -256,6 +263,14 @@ def penalty_divided_by_n(X, y, W, b, eps, lam):
     """You divided the penalty's gradient by n too. It stands outside the mean."""
     error = softmax(X @ W + b) - np.where(np.eye(len(b))[y], 1 - eps, eps / (len(b) - 1))
     return (X.T @ error + 2 * lam * W) / len(y), error.mean(axis=0)
+
+
+@mistake("smoothed_gradient", demo="lecture11.temperature")
+def gradient_overflows(X, y, W, b, eps, lam):
+    """With huge scores, exp overflows or rounds to 0. Shift each row by its own maximum first."""
+    E = np.exp(X @ W + b)
+    error = E / E.sum(axis=1, keepdims=True) - _targets(y, len(b), eps)
+    return X.T @ error / len(y) + 2 * lam * W, error.mean(axis=0)
 
 
 @also_right("smoothed_gradient")
