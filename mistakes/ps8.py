@@ -40,6 +40,13 @@ def gaps_added(w, b, X, passed):
     return (distances.min() > 0) * sum(distances[passed == side].min() for side in (0, 1))
 
 
+@mistake("street_width")
+def skips_tiles_on_the_boundary(w, b, X, passed):
+    """A tile on the boundary was left out. Whatever its label, it leaves no room for a street."""
+    distances = (2 * passed - 1) * (X @ w + b) / np.linalg.norm(w)
+    return max(0, 2 * distances[distances != 0].min())
+
+
 @also_right("street_width")
 def by_projection(w, b, X, passed):
     gaps = []
@@ -91,6 +98,13 @@ def tolerance_at_the_centre(scores, y, tol):
     """A tile just on its own side was called "wrong". `tol` applies only at the edge."""
     m = y * scores
     return np.select([abs(m - 1) <= tol, m > 1, m > tol], ["edge", "clear", "street"], "wrong")
+
+
+@mistake("sort_by_slack")
+def limit_left_out(scores, y, tol):
+    """A score that is exactly `tol` from its own edge still counts as "edge"."""
+    m = y * scores
+    return np.select([abs(m - 1) < tol, m > 1, m > 0], ["edge", "clear", "street"], "wrong")
 
 
 @also_right("sort_by_slack")
@@ -176,6 +190,22 @@ def always_rescaled(w, X, y, lam, t):
     """1/√λ is a limit on the length of w. Leave a shorter w as it is."""
     w = w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
     return w / np.sqrt(lam * w @ w)
+
+
+@mistake("pegasos_step")
+def returns_early_with_no_slack(w, X, y, lam, t):
+    """On a tray with no slack, your w was left longer than 1/√λ. Check ‖w‖ after every step."""
+    inside = y * (X @ w) < 1
+    w = w - (lam * w - (inside * y) @ X / len(y)) / (lam * t)
+    return w / max(1, np.sqrt(lam * w @ w)) if inside.any() else w
+
+
+@mistake("pegasos_step")
+def squared_length_against_the_limit(w, X, y, lam, t):
+    """A w that was short enough was stretched to the limit. Compare ‖w‖ with 1/√λ, or ‖w‖² with
+    1/λ."""
+    w = w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
+    return w / np.sqrt(lam * w @ w) if w @ w > lam**-0.5 else w
 
 
 @also_right("pegasos_step")
@@ -455,7 +485,7 @@ def a_rule_and_its_price(rng, margins):
 
 @inputs("squared_hinge_inside", draws=1, atol=1e-5)
 def every_tile_has_slack(rng):
-    return a_rule_and_its_price(rng, rng.uniform([-2, -1, 0.1, 0.1], [-1, 0, 0.8, 0.8]))
+    return a_rule_and_its_price(rng, rng.uniform([-2, -1, 0.1], [-1, 0, 0.8]))
 
 
 @inputs("squared_hinge_mixed", draws=1, atol=1e-5)
@@ -486,8 +516,8 @@ def one_input(rng):
 
 
 @inputs("quadratic_map_many_inputs", draws=1)
-def four_inputs(rng):
-    return rng.uniform(0.5, 5, (2, 4)) * [[1, -1, 1, 1], [1, 1, -1, 1]], rng.uniform(2.5, 8)
+def five_inputs(rng):
+    return rng.uniform(0.5, 5, (2, 5)) * [[1, -1, 1, 1, 1], [1, 1, -1, 1, 1]], rng.uniform(2.5, 8)
 
 
 def two_sets_of_firings(rng, centres, scales):
@@ -526,22 +556,23 @@ def a_solved_dual(rng, y, u, margins, C):
     across[0] -= (u * y) @ across / (u[0] * y[0])
     order = rng.permutation(len(y))
     X = np.column_stack([(y * margins - b) / w, across])[order]
-    return X @ X.T, y[order], u[order], C, rng.uniform(-2, 4, (3, 2)) @ X.T
+    return X @ X.T, y[order], u[order], C, rng.uniform(-2, 4, (5, 2)) @ X.T
 
 
 @inputs("dual_scores_hard", draws=1)
 def no_tile_has_slack(rng):
-    first, second = rng.uniform(0.2, 0.6, 2)
+    first, second = rng.uniform(2, 6, 2)
     y, u = np.array([1, -1, -1, 1, -1]), np.array([first + second, first, second, 0, 0])
-    return a_solved_dual(rng, y, u, np.r_[1, 1, 1, rng.uniform(1.5, 4, 2)], rng.uniform(3, 9))
+    return a_solved_dual(rng, y, u, np.r_[1, 1, 1, rng.uniform(1.5, 4, 2)], rng.uniform(15, 30))
 
 
 @inputs("dual_scores_soft", draws=1)
-def two_tiles_push_with_the_full_price(rng):
+def three_tiles_push_with_the_full_price(rng):
+    """Only failures lie on an edge. In a written-out case, only passes do."""
     C = rng.uniform(0.3, 0.8)
     edge = C * rng.uniform(0.3, 0.7)
-    y, u = np.array([1, -1, 1, -1, 1, -1]), np.array([edge, edge, C, C, 0, 0])
-    margins = np.r_[1, 1, rng.uniform([-0.4, 0.5, 1.5, 1.5], [-0.1, 0.8, 4, 4])]
+    y, u = np.array([-1, -1, 1, -1, 1, 1, -1]), np.array([edge, C - edge, C, C, C, 0, 0])
+    margins = np.r_[1, 1, rng.uniform([-0.4, 0.5, 0.1, 1.5, 1.5], [-0.1, 0.8, 0.4, 4, 4])]
     return a_solved_dual(rng, y, u, margins, C)
 
 
@@ -552,9 +583,9 @@ def two_tiles(rng):
 
 
 @inputs("kernel_ridge_uneven", draws=1)
-def a_singular_gram_matrix(rng):
+def a_singular_gram_matrix_and_a_small_penalty(rng):
     X = rng.uniform(-1, 4, (5, 2))
-    return X @ X.T, rng.uniform(20, 45, 5), rng.uniform(0.3, 0.8)
+    return X @ X.T, rng.uniform(20, 45, 5), rng.uniform(2e-4, 8e-4)
 
 
 def another_kiln(rng, given, useless):
