@@ -118,6 +118,14 @@ def zero_times_nan(x, y, counts):
     return w, mean_y - w * mean_x
 
 
+@mistake("weighted_line")
+def positive_masses_only(x, y, counts):
+    """You left out the rows whose mass is 0 or less, but they were seen. Choose the rows by
+    their counts."""
+    kept = y > 0
+    return tuple(np.polyfit(x[kept], y[kept], 1, w=np.sqrt(counts[kept])))
+
+
 @also_right("weighted_line")
 def one_row_per_reading(x, y, counts):
     return np.polyfit(np.repeat(x, counts), np.repeat(y, counts), 1)
@@ -540,7 +548,7 @@ def lines_below_every_load(rng):
 @inputs("worst_errors_either", draws=1)
 def lines_above_and_below_the_loads(rng):
     slopes = rng.uniform([0.5, 2.5, 5.5], [1.5, 3.5, 6.5])
-    return *readings(rng, 5), slopes, np.sort(rng.uniform(-7, 2, 4))
+    return *readings(rng, 5), slopes, np.sort(rng.uniform(-7, 2, 4))[[2, 0, 3, 1]]
 
 
 def cubic_loss(rng, size):
@@ -587,6 +595,18 @@ def rate_that_needs_many_halvings(rng, given):
     return *valley_and_start(rng, given), rng.uniform(1.5, 3), int(rng.integers(5, 8))
 
 
+@inputs("backtrack_bold", draws=1, atol=1e-5)
+def steep_valley_with_one_weight(rng, given):
+    """Each step needs over 20 halvings, and the gradient all but vanishes.
+
+    The bottom is at 0, so that rounding never decides whether a rate passes. With `atol`, an
+    answer that allows for rounding in that test passes too.
+    """
+    curvature = 2.0 ** rng.integers(21, 24) * rng.uniform(0.95, 0.99)
+    hint = "Halve the rate as often as it needs, and take every step, however short."
+    return case(*given.valley([curvature], [0]), rng.uniform(2, 5, 1), 1, 16, hint=hint)
+
+
 def crates_in_order(rng):
     """Readings, an order that repeats some rows, and a rate at which descent is stable."""
     return *readings(rng, 5), rng.permutation(np.arange(8) % 5), rng.uniform(0.004, 0.01)
@@ -614,15 +634,16 @@ def plain_descent(rng, given):
 
 @inputs("nesterov_memory", draws=1)
 def descent_that_looks_ahead(rng, given):
-    return descent_with_memory(rng, given, beta=rng.uniform(0.5, 0.9))
+    """The gradient is not linear, so only a call at the point ahead can find it there."""
+    gradient, *rest = descent_with_memory(rng, given, beta=rng.uniform(0.5, 0.9))
+    return lambda w: gradient(w) + np.tanh(w), *rest
 
 
-def new_spring(rng, given, slips, allowance):
+def new_spring(rng, given, power, slips, allowance):
     """A log to learn from, with a target of `allowance` times the model's RMSE.
 
     The slips are every tenth row in order of signal, as a chance run of them misleads sound fits.
     """
-    power = rng.uniform(2, 2.2)
     spring = {"gain": rng.uniform(26, 34) / 10**power, "power": power, "zero": rng.uniform(3, 6)}
     x, y = given.simulate_scale(180, rng, **spring)
     x_new, y_new = given.simulate_scale(200, rng, **spring)
@@ -637,9 +658,9 @@ def new_spring(rng, given, slips, allowance):
 
 @inputs("calibrate_careful", draws=1)
 def spring_with_a_careful_log(rng, given):
-    return new_spring(rng, given, slips=False, allowance=2.2)
+    return new_spring(rng, given, power=rng.uniform(1.02, 1.1), slips=False, allowance=2.2)
 
 
 @inputs("calibrate_slips", draws=1)
 def spring_with_slips_in_its_log(rng, given):
-    return new_spring(rng, given, slips=True, allowance=3.6)
+    return new_spring(rng, given, power=rng.uniform(2, 2.2), slips=True, allowance=3.6)

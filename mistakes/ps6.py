@@ -121,6 +121,14 @@ def clips_the_probability(y, z, c):
 
 
 @mistake("weighted_log_loss")
+def clips_the_score(y, z, c):
+    """Clipping the score caps the price of a confident error, which should keep growing.
+    `np.logaddexp` needs no clipping."""
+    each = np.logaddexp(0, (1 - 2 * y) * np.clip(z, -500, 500))
+    return np.average(each, weights=np.where(y == 1, c, 1))
+
+
+@mistake("weighted_log_loss")
 def lost_minus_sign(y, z, c):
     """The log of a probability is negative, and a loss is not. Where is the minus sign?"""
     return -np.average(np.logaddexp(0, (1 - 2 * y) * z), weights=np.where(y == 1, c, 1))
@@ -395,6 +403,21 @@ def divides_by_the_birds(chinstraps, adelies):
     return chinstraps @ (np.cumsum(adelies) - adelies / 2) / (chinstraps.sum() + adelies.sum())
 
 
+@mistake("roc_area")
+def never_below_a_half(chinstraps, adelies):
+    """A ranking that is worse than guessing has an area below 0.5. Do not turn it round."""
+    area = chinstraps @ (np.cumsum(adelies) - adelies / 2) / (chinstraps.sum() * adelies.sum())
+    return max(area, 1 - area)
+
+
+@mistake("roc_area")
+def curve_misses_the_origin(chinstraps, adelies):
+    """The ties in the highest grade are missing. If you add up the area under the curve, start
+    it at (0, 0), where nobody is flagged."""
+    up, across = (np.cumsum(n[::-1]) / n.sum() for n in (chinstraps, adelies))
+    return np.sum(np.diff(across) * (up[1:] + up[:-1]) / 2)
+
+
 @also_right("roc_area")
 def trapezia_under_the_curve(chinstraps, adelies):
     up, across = (np.r_[0, np.cumsum(n[::-1])] / n.sum() for n in (chinstraps, adelies))
@@ -646,7 +669,9 @@ def groups_of_different_sizes(rng):
 
 
 def falling_probabilities(rng, n):
-    return np.sort(rng.choice(np.arange(1, 100), n, replace=False))[::-1] / 100
+    """They are well apart, and lie on no grid that a search might use."""
+    hundredths = np.sort(rng.choice(np.arange(1, 100), n, replace=False))[::-1]
+    return (hundredths + rng.uniform(0.1, 0.6, n)) / 100
 
 
 @inputs("cheapest_threshold_clear", draws=2)
