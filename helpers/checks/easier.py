@@ -30,6 +30,8 @@ def easier_input(failed: Trial, others: Sequence[Trial], names: Sequence[str], m
     # The last is the likeliest to have been drawn, and so to have nothing special about it.
     wrong = wrong[: MAX_CASES - 1] + wrong[MAX_CASES - 1 :][-1:]
     for i, words, change in _simplifications(failed.case.args):
+        if words in ARRAYS and any(_is_right_without(trial, i, change) for trial in others):
+            continue
         cases = [_simplified(case, i, words, change, model) for case in wrong]
         easier = [case for case in cases if case]
         outcomes = (case.verdict_on(failed.function).outcome for case in easier)
@@ -37,6 +39,7 @@ def easier_input(failed: Trial, others: Sequence[Trial], names: Sequence[str], m
             len(easier) == len(wrong)
             and _is_telling(easier)
             and all(o == "right" for o in outcomes)
+            and not _any_change_will_do(failed, i, model)
         ):
             return (
                 f"It is right when {names[i]} {words} and the rest stays the same. Which part of "
@@ -77,13 +80,33 @@ def _trivia(value: Any) -> int:
     return int(np.isin(numbers_in(value), (0, 1)).sum())
 
 
-def _matters(j: int, case: Case, model: Model) -> bool:
-    def nudged(arg: Any) -> Any:
+def _is_right_without(trial: Trial, i: int, change: Change) -> bool:
+    """Whether the answer passes a case whose array is not simple in this way."""
+    given = trial.case.args[i] if i < len(trial.case.args) else None
+    if trial.is_wrong or not (isinstance(given, np.ndarray) and is_numeric(given)):
+        return False
+    return not np.allclose(change(given), given)
+
+
+def _any_change_will_do(failed: Trial, i: int, model: Model) -> bool:
+    """Whether the answer fails only on an edge, such as an exact 0, that a nudge leaves too."""
+    other = _nudged(i, failed.case)
+    if (right := model.value_on(other)) is None:
+        return False
+    verdict = replace(other, expected=right, through=_safely).verdict_on(failed.function)
+    return verdict.outcome == "right"
+
+
+def _nudged(j: int, case: Case) -> Case:
+    def nudge(arg: Any) -> Any:
         steps = np.arange(np.size(arg)).reshape(np.shape(arg)) % 3 + 1
         return arg + (steps if np.asarray(arg).dtype.kind in "iu" else 0.01 * steps)
 
-    other = replace(case, args=with_one(j, nudged, case.args), name=f"{case.name} nudge {j}")
-    moved = model.value_on(other)
+    return replace(case, args=with_one(j, nudge, case.args), name=f"{case.name} nudge {j}")
+
+
+def _matters(j: int, case: Case, model: Model) -> bool:
+    moved = model.value_on(_nudged(j, case))
     return moved is None or difference(moved, model.value_on(case)) is not None
 
 

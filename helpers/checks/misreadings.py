@@ -137,10 +137,17 @@ def _result_of(slip: _Slip, case: Case) -> _Result | None:
     try:
         with np.errstate(all="ignore"):
             args = slip.change(case.args)
+        # LAPACK would complain of these on the terminal, past Python's own streams.
+        if _count_not_finite(args) > _count_not_finite(case.args):
+            return None
         value = plain_result(partial(briefly, slip.function, case.through), args, case.keywords)
     except (Unusable, ArithmeticError, LookupError, TypeError, ValueError):
         return None
     return None if np.isnan(numbers_in(value)).any() else _Result(value, _total(value))
+
+
+def _count_not_finite(args: Sequence[Any]) -> int:
+    return sum(int((~np.isfinite(arg)).sum()) for arg in args if is_numeric(arg))
 
 
 def _total(value: Any) -> float:

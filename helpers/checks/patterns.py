@@ -122,7 +122,8 @@ def _in_values(got: Any, right: Any, case: Case, arguments: Arguments) -> Iterat
     if have.shape != want.shape:
         yield from _in_shape(have, want)
     elif (wrong := ~near(have, want, case.rtol, case.atol)).any():
-        yield from _mixed_up(have, want, arguments)
+        if not agree(have, want):
+            yield from _mixed_up(have, want, arguments)
         yield from _in_entries(have, want, wrong, arguments)
         yield from _places(have, want, wrong)
         if not case.hidden and not have[wrong].any() and (np.abs(want[wrong]) < 1e-15).all():

@@ -101,7 +101,8 @@ def test_any_result_can_be_diagnosed(expected, got, hidden):
 
 
 def test_a_near_miss_is_not_put_down_to_a_function_that_changes_nothing():
-    assert "absolute" not in told(lambda: X * (1 + 4e-6), gives=X)
+    message = told(lambda: X * (1 + 4e-6), gives=X)
+    assert "absolute" not in message and "order" not in message
 
 
 def test_a_tiny_p_value_is_not_a_known_mistakes_zero():
@@ -281,6 +282,21 @@ def test_an_easier_input_is_named_only_if_the_other_arguments_still_matter():
     assert "right when `decay` is 0" in decays_wrongly.hint
     # This is right when the rate is 0, but so is nearly anything.
     assert practice(lambda w, rate, decay: w + rate * np.cos(w) / (1 + decay * w)).hint == ""
+
+
+def test_an_easier_input_is_not_named_where_any_other_would_do():
+    def fails_at_zero(w, centre):
+        return (np.sin(w) if centre else w * np.cos(w)) + centre
+
+    practice = Practice(lambda w, centre: np.sin(w) + centre, [(X, 0.0)], "Good.")
+    assert "is right when" not in practice(fails_at_zero).hint
+
+
+def test_a_diagnosis_prints_nothing_from_lapack(capfd):
+    case = (np.column_stack([X, 0 * X]), X**2)
+    practice = Practice(lambda A, y: np.linalg.lstsq(A, y)[0], [case], "Good.")
+    assert practice(lambda A, y: np.cos(A[0])).outcome == "wrong"
+    assert "illegal value" not in "".join(capfd.readouterr())
 
 
 def test_an_answer_may_run_for_ever_on_an_easier_input():
