@@ -1,7 +1,10 @@
 """`simulate` and `demo`."""
 
 import math
+import os
 import shlex
+import shutil
+import sys
 from pathlib import Path
 
 from grader.commands.lms import collect, export
@@ -57,4 +60,10 @@ def demo(real: Course, assignment: str, size: int, seed: int, folder: Path) -> N
     say("\nNow open these in a browser:", "bold")
     say(f"  {report_page.as_uri()}\n  {pages[0].as_uri()}")
     say("Then open the marking page, and mark the rest:", "bold")
-    say(f"  cd {shlex.quote(str(nearby(folder)))}\n  mlcourse mark {assignment}")
+    say(f"  cd {shlex.quote(str(nearby(folder)))}\n  {_mlcourse()} mark {assignment}")
+
+
+def _mlcourse() -> str:
+    """After `python run.py demo`, no environment is active, and the shell would not find it."""
+    is_active = sys.prefix in (os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX"))
+    return "mlcourse" if is_active else shlex.quote(shutil.which("mlcourse") or "mlcourse")
