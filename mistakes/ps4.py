@@ -90,6 +90,18 @@ def ties_by_first_appearance(batches, k):
     return np.array([fold[batch] for batch in batches])
 
 
+@mistake("batch_folds")
+def relabels_a_copy(batches, k):
+    """Some loaves were moved twice, as their fold's number is also a batch's number. Look for each
+    batch in `batches`, not in the array that you are filling."""
+    sizes, fold, loaves = Counter(batches), batches.copy(), np.zeros(k)
+    for batch in sorted(sizes, key=lambda batch: (-sizes[batch], batch)):
+        emptiest = loaves.argmin()
+        fold[fold == batch] = emptiest
+        loaves[emptiest] += sizes[batch]
+    return fold
+
+
 @also_right("batch_folds")
 def with_pandas(batches, k):
     rows = pd.Series(batches)
@@ -170,6 +182,17 @@ def coefficients_reversed(x, y, x_val, y_val, degree, sizes):
     training, validation = [], []
     for m in sizes:
         p = np.polynomial.Polynomial(np.polyfit(x[:m], y[:m], min(degree, len(set(x[:m])) - 1)))
+        training.append(np.mean((y[:m] - p(x[:m])) ** 2))
+        validation.append(np.mean((y_val - p(x_val)) ** 2))
+    return training, validation
+
+
+@mistake("learning_curve")
+def sizes_sorted(x, y, x_val, y_val, degree, sizes):
+    """Your errors run from the smallest size to the largest. Keep the order that `sizes` has."""
+    training, validation = [], []
+    for m in sorted(sizes):
+        p = np.poly1d(np.polyfit(x[:m], y[:m], min(degree, len(set(x[:m])) - 1)))
         training.append(np.mean((y[:m] - p(x[:m])) ** 2))
         validation.append(np.mean((y_val - p(x_val)) ** 2))
     return training, validation
@@ -272,6 +295,15 @@ def sign_of_the_old_weight(w, b, X, y, alpha, lam1, lam2):
     r = y - X @ w - b
     z = w + 2 * alpha * (X.T @ r / len(y) - lam2 * w)
     return np.sign(w) * np.maximum(np.abs(z) - alpha * lam1, 0), b + 2 * alpha * r.mean()
+
+
+@mistake("elastic_step")
+def zero_weights_frozen(w, b, X, y, alpha, lam1, lam2):
+    """A weight that was 0 stayed at 0. It takes the gradient step like any other, and leaves 0 if
+    that step is longer than αλ₁."""
+    r = y - X @ w - b
+    z = (w != 0) * (w + 2 * alpha * (X.T @ r / len(y) - lam2 * w))
+    return z - np.clip(z, -alpha * lam1, alpha * lam1), b + 2 * alpha * r.mean()
 
 
 @also_right("elastic_step")
@@ -390,7 +422,7 @@ def with_a_pipeline(X_train, y_train, X_test):
 
 @inputs("oven_features_all", draws=1)
 def settings_with_no_limit(rng):
-    u, v = rng.uniform(1.5, 4, (2, 3)) * [[1, -1, 1], [-1, 1, 1]]
+    u, v = rng.uniform(1.5, 4, (2, 3)) * [[1, -1, 1], [-1, 0.01, 1]]
     degree = int(rng.integers(3, 6))
     return u, v, degree, degree + int(rng.integers(0, 3))
 
@@ -399,12 +431,15 @@ def settings_with_no_limit(rng):
 def settings_whose_powers_overflow(rng):
     """Whole numbers whose highest powers are too large for 64 bits, in both inputs."""
     u, v = rng.integers(60_000, 90_000, (2, 3)) * [[1, -1, 1], [-1, 1, 1]]
-    return u, v, int(rng.integers(6, 8)), int(rng.integers(4, 6))
+    return u, v, int(rng.integers(10, 12)), int(rng.integers(4, 6))
 
 
 def batches_of(rng, sizes):
-    """The loaves of batches with these sizes, in any order, numbered with gaps."""
-    return rng.permutation(np.repeat(rng.choice(90, len(sizes), replace=False), sizes))
+    """The loaves of batches with these sizes, in any order, numbered with gaps.
+
+    No batch has a fold's number, so that `relabels_a_copy` earns the same in every course.
+    """
+    return rng.permutation(np.repeat(5 + rng.choice(90, len(sizes), replace=False), sizes))
 
 
 @inputs("batch_folds_sizes", draws=1)
@@ -451,12 +486,14 @@ def loaves_at_different_settings(rng):
 @inputs("learning_curve_repeats", draws=1)
 def loaves_at_repeated_settings(rng):
     """The sizes hold 2, 3 and 6 different settings: too few, just enough, and plenty."""
-    return curve_through(rng, [0, 1, 0, 2, 1, 3, 4, 0, 5], degree=2, sizes=[3, 5, 9])
+    x, y, x_val, *rest = curve_through(rng, [0, 1, 0, 2, 1, 3, 4, 0, 5], degree=2, sizes=[3, 5, 9])
+    # Settings that round to the same whole number are still different.
+    return x / 20, y, x_val / 20, *rest
 
 
 @inputs("ridge_each_prices", draws=1)
 def a_price_for_every_column(rng):
-    return *loaves(rng, 6, 3), rng.permutation(rng.uniform([0.1, 1.5, 4], [0.8, 3, 8]))
+    return *loaves(rng, 3, 3), rng.permutation(rng.uniform([0.1, 1.5, 4], [0.8, 3, 8]))
 
 
 @inputs("ridge_each_free", draws=1)
@@ -501,14 +538,16 @@ def scored_penalties(rng, before, after):
 
 @inputs("one_se_choice_sorted", draws=2)
 def penalties_in_order(rng):
-    return scored_penalties(rng, before=0.5, after=1.05)
+    """The errors are so small that rounding them changes the choice."""
+    lams, errors = scored_penalties(rng, before=0.5, after=1.05)
+    return lams, errors / 1000
 
 
 @inputs("one_se_choice_shuffled", draws=2)
 def penalties_in_any_order(rng):
     """A penalty that is not good enough lies between the lowest mean and the right choice."""
     (lams, errors), order = scored_penalties(rng, before=1.5, after=3), rng.permutation(16)
-    return lams[order], errors[order]
+    return lams[order], 1000 * errors[order]
 
 
 def new_recipe(rng, given, n):
