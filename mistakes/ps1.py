@@ -100,6 +100,15 @@ def divides_by_all_trips(trips):
     return {route: (r.sum() / len(trips), r.abs().sum() / len(trips)) for route, r in groups}
 
 
+@mistake("errors_by_route")
+def routes_in_another_order(trips):
+    """The numbers are right, but belong to other routes. `groupby` sorts the routes, and
+    `unique` does not. Take each route's name from its own group."""
+    groups = (trips["actual"] - trips["promised"]).groupby(trips["route"])
+    pairs = [(r.mean(), r.abs().mean()) for _, r in groups]
+    return dict(zip(trips["route"].unique(), pairs, strict=True))
+
+
 @also_right("errors_by_route")
 def with_lists(trips):
     seen = {}
@@ -125,6 +134,14 @@ def column_broadcasts(y, y_hat, passengers):
     """Shape (n,) minus shape (n, 1) is an n-by-n table that compares every trip with every
     prediction. Flatten `y_hat` first."""
     return np.nansum(passengers * (y - y_hat) ** 2) / passengers[~np.isnan(y)].sum()
+
+
+@mistake("weighted_mse")
+def column_broadcasts_after_the_mask(y, y_hat, passengers):
+    """Picking out the trips that ran leaves `y_hat` a column. A flat array minus a column is a
+    table that compares every trip with every prediction. Flatten `y_hat` first."""
+    ran = ~np.isnan(y)
+    return np.sum(passengers[ran] * (y[ran] - y_hat[ran]) ** 2) / passengers[ran].sum()
 
 
 @mistake("weighted_mse")
@@ -205,6 +222,14 @@ def grace_costs_one(y, y_hat, price, grace):
 def early_is_free(y, y_hat, price, grace):
     """Only the late trips are counted. Each minute early costs 1 as well."""
     return np.mean(price * np.maximum(y - y_hat - grace, 0))
+
+
+@mistake("lateness_loss")
+def free_trips_left_out(y, y_hat, price, grace):
+    """You averaged over only the trips that cost something. A free trip counts too, as a 0."""
+    r = y - y_hat
+    costs = np.maximum(-r, 0) + price * np.maximum(r - grace, 0)
+    return np.mean(costs[costs > 0])
 
 
 @also_right("lateness_loss")
@@ -367,6 +392,21 @@ def no_safety_margin(X_train, y_train, X_test):
     Promise a slower pace than the mean."""
     pace = y_train / X_train[:, 0]
     quiet, rush = (pace[X_train[:, 1] == flag].mean() for flag in (0, 1))
+    return X_test[:, 0] * np.where(X_test[:, 1] == 1, rush, quiet)
+
+
+@mistake("promise_times", demo="lecture01.tune_eta")
+def one_careful_pace_all_day(X_train, y_train, X_test):
+    """Your pace allows for the price of lateness, but it is the same all day, so trips in quiet
+    hours arrive far too early. Learn one pace for the rush hour and one for the rest."""
+    return X_test[:, 0] * np.quantile(y_train / X_train[:, 0], 5 / 6)
+
+
+@mistake("promise_times", demo="lecture01.safety_margin")
+def margin_on_the_wrong_side(X_train, y_train, X_test):
+    """Your paces leave about 5 trips in 6 late. That is the share that should arrive in time."""
+    pace = y_train / X_train[:, 0]
+    quiet, rush = (np.quantile(pace[X_train[:, 1] == flag], 1 / 6) for flag in (0, 1))
     return X_test[:, 0] * np.where(X_test[:, 1] == 1, rush, quiet)
 
 

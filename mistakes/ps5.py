@@ -152,6 +152,19 @@ def as_if_one_feature(r, sd, n, d):
     return statistics(r**2, (n - 1) * sd**2, 1, n - 2)
 
 
+@mistake("fit_statistics")
+def rse_divides_like_sd(r, sd, n, d):
+    """Only your RSE is off: it divides the RSS by n − 1, as `sd` does the TSS. The residuals have
+    fewer degrees of freedom, because each weight uses one up too."""
+    return r**2, sd * np.sqrt(1 - r**2), r**2 / d / (1 - r**2) * (n - d - 1)
+
+
+@mistake("fit_statistics")
+def bias_takes_no_degree(r, sd, n, d):
+    """You gave the residuals n − d degrees of freedom. The bias uses one up too."""
+    return statistics(r**2, (n - 1) * sd**2, d, n - d)
+
+
 @also_right("fit_statistics")
 def through_adjusted_r_squared(r, sd, n, d):
     unexplained = (1 - r * r) * (n - 1) / (n - d - 1)
@@ -228,6 +241,13 @@ def normal_for_t(report, budget, m):
 
 
 @mistake("total_interval")
+def degrees_of_a_mean(report, budget, m):
+    """Your t has n − 1 degrees of freedom, as for a mean. How many numbers does a line fit?"""
+    multiplier = stats.t.ppf(0.975, report["n"] - 1)
+    return around_total(report, budget, m, lines=m**2, errors=m, multiplier=multiplier)
+
+
+@mistake("total_interval")
 def one_interval_times_m(report, budget, m):
     """Multiplying one town's interval by m supposes that all the towns are lucky together. Their
     own errors are independent, so it is the variances that add."""
@@ -280,9 +300,26 @@ def real_pairing_left_out(x, y, orders):
 
 @mistake("shuffle_p_value")
 def ties_left_out(x, y, orders):
-    """A shuffle whose slope is just as far from zero as the real one counts too."""
+    """A shuffle whose slope is just as far from zero as the real one counts too. So does one that
+    falls short of it by less than 1e-9."""
     real, shuffled = slopes(x, y, orders)
     return (np.sum(np.abs(shuffled) > abs(real) + 1e-9) + 1) / (len(orders) + 1)
+
+
+@mistake("shuffle_p_value")
+def no_room_for_rounding(x, y, orders):
+    """Rounding can leave a tied slope a tiny bit nearer to zero than the real one, and you lose
+    that tie. Treat distances within 1e-9 as equal."""
+    real, *shuffled = (abs(np.polyfit(x, sales, 1)[0]) for sales in [y, *y[orders]])
+    return (sum(size >= real for size in shuffled) + 1) / (len(orders) + 1)
+
+
+@mistake("shuffle_p_value")
+def only_steeper_slopes(x, y, orders):
+    """You lose shuffles that tie with the real slope. Count each one that is at least as far from
+    zero, and allow 1e-9 for rounding."""
+    real, *shuffled = (abs(np.polyfit(x, sales, 1)[0]) for sales in [y, *y[orders]])
+    return (sum(size > real for size in shuffled) + 1) / (len(orders) + 1)
 
 
 @mistake("shuffle_p_value")
@@ -304,6 +341,12 @@ def real_slope_keeps_its_sign(x, y, orders):
 def refits_in_a_loop(x, y, orders):
     sizes = [abs(np.polyfit(x, sales, 1)[0]) for sales in [y, *(y[row] for row in orders)]]
     return sum(size > sizes[0] - 1e-9 for size in sizes) / len(sizes)
+
+
+@also_right("shuffle_p_value")
+def compares_the_numerators(x, y, orders):
+    dx = x - x.mean()
+    return (np.sum(np.abs(y[orders] @ dx) >= abs(y @ dx) - 1e-9) + 1) / (len(orders) + 1)
 
 
 @mistake("poster_slope")
@@ -366,6 +409,15 @@ def trusts_a_zero_derivative(w, total, cap):
     return np.clip(total / 2 + (w[2] - w[1]) / (2 * w[3]), 0, min(total, cap))
 
 
+@mistake("best_radio_budget")
+def spends_more_than_the_total(w, total, cap):
+    """That radio budget is more than `total`, so the poster budget would be negative."""
+    candidates = [0, cap]
+    if w[3] > 0:
+        candidates.append(np.clip(total / 2 + (w[2] - w[1]) / (2 * w[3]), 0, cap))
+    return max(candidates, key=lambda radio: (w[1] + w[3] * radio) * (total - radio) + w[2] * radio)
+
+
 @also_right("best_radio_budget")
 def on_a_fine_grid(w, total, cap):
     radio = np.linspace(0, min(total, cap), 5001)
@@ -409,6 +461,22 @@ def the_agencys_model(X_train, y_train, X_test):
     """Your intervals are honest but wide, because a flat plane counts the curve and the synergy
     as noise. Give the model features for both."""
     return band(X_train, y_train, X_test, own_error=1)
+
+
+@mistake("forecast_tickets", demo="lecture09.transform")
+def synergy_but_no_curve(X_train, y_train, X_test):
+    """Your product captures the synergy, but sales also bend as the poster budget grows. Your
+    model counts that curve as noise, so its intervals are wide. Add a feature that bends."""
+    train, test = (np.column_stack([X, X[:, 0] * X[:, 1]]) for X in (X_train, X_test))
+    return band(train, y_train, test, own_error=1)
+
+
+@mistake("forecast_tickets")
+def curve_but_no_synergy(X_train, y_train, X_test):
+    """Your root captures the curve, but posters also sell more where radio is high. Your model
+    counts that synergy as noise, so its intervals are wide. Add a product."""
+    train, test = (np.column_stack([np.sqrt(X[:, 0]), X[:, 1]]) for X in (X_train, X_test))
+    return band(train, y_train, test, own_error=1)
 
 
 @mistake("forecast_tickets")
@@ -559,12 +627,15 @@ def a_weak_rise(rng):
 def a_fall_with_ties(rng):
     """Towns come in pairs with one budget, so a swap within a pair ties with the real slope.
 
-    Such a swap makes the slope about 1e-12 less steep, as rounding might.
+    Such a swap makes the slope about 1e-13 less steep: more than real rounding, so that every
+    method sees it, and far inside the tolerance. No row is the real pairing, which ties exactly.
     """
-    x, noise = np.repeat(rng.uniform([1, 4, 7], [3, 6, 9]), 2), rng.normal(0, 2, 6)
+    x = np.repeat(rng.uniform([1, 4, 7], [3, 6, 9]), 2)
+    noise = np.repeat(rng.normal(0, 1, 3), 2) + np.outer(rng.uniform(1, 2.5, 3), [1, -1]).ravel()
     y = 14 + noise - (rng.uniform(0.1, 0.6) + np.polyfit(x, noise, 1)[0]) * x
     swaps = [[1, 0, 2, 3, 4, 5], [0, 1, 3, 2, 5, 4], [1, 0, 3, 2, 5, 4]]
-    return x - 1e-11 * y, y, rng.permutation(np.vstack([swaps, shuffles(rng, 6, 37)]))
+    others = [row for row in shuffles(rng, 6, 37) if any(row != np.arange(6))]
+    return x - 1e-12 * y, y, rng.permutation(np.vstack([swaps, others]))
 
 
 @inputs("poster_slope_at_a_budget", draws=1)
