@@ -139,7 +139,7 @@ def _kind(value: Any) -> str:
         return "text"
     if isinstance(value, bool | np.bool_):
         return "True or False"
-    if isinstance(value, int | float | np.number):
+    if isinstance(value, int | float | np.number) or getattr(value, "shape", None) == ():
         return "a single number"
     return "an array" if isinstance(value, np.ndarray) else f"a {type(value).__name__}"
 
@@ -215,7 +215,7 @@ def _array_difference(
     if np.isnan(have).any():
         return Difference("It holds NaN. Look for 0/0, inf − inf or the log of a negative number.")
     if (np.isinf(have) & np.isfinite(want)).any():
-        return Difference("It holds infinity. Look for an overflow, a division by 0 or log 0.")
+        return Difference("It holds infinity, and should not. Overflow, 1/0 or log 0 can give it.")
     return None if near(have, want, rtol, atol).all() else Difference(WRONG_VALUE)
 
 
