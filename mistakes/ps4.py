@@ -7,7 +7,8 @@ import pandas as pd
 
 from grader.mistakes import also_right, case, inputs, mistake
 from helpers import regularised
-from helpers.losses import rmse
+from helpers.features import fit_polynomial
+from helpers.losses import mse, rmse
 
 
 @mistake("oven_features", demo="lecture06.four_degrees")
@@ -145,6 +146,14 @@ def refits_with_a_smaller_penalty(X, y, lam):
     return y - [regularised.ridge(X[kept], y[kept], lam).predict(X[~kept])[0] for kept in others]
 
 
+@mistake("loo_residuals")
+def leverages_without_the_penalty(X, y, lam):
+    """Your residuals have the penalty, and your leverages do not. Take both from one matrix H."""
+    A = np.column_stack([np.ones(len(y)), X])
+    H = A @ np.linalg.solve(A.T @ A + len(y) * lam * np.diag([0] + [1] * X.shape[1]), A.T)
+    return (y - H @ y) / (1 - np.diag(A @ np.linalg.pinv(A)))
+
+
 @also_right("loo_residuals")
 def by_refitting(X, y, lam):
     from helpers.regularised import ridge
@@ -196,6 +205,18 @@ def sizes_sorted(x, y, x_val, y_val, degree, sizes):
         training.append(np.mean((y[:m] - p(x[:m])) ** 2))
         validation.append(np.mean((y_val - p(x_val)) ** 2))
     return training, validation
+
+
+@mistake("learning_curve")
+def lowered_degree_stays_low(x, y, x_val, y_val, degree, sizes):
+    """Once your degree is lowered for one size, it stays low for the later ones. Give the lowered
+    degree a name of its own."""
+    errors = []
+    for m in sizes:
+        degree = min(degree, len(np.unique(x[:m])) - 1)
+        fit = fit_polynomial(x[:m], y[:m], degree)
+        errors.append([mse(y[:m], fit.predict(x[:m])), mse(y_val, fit.predict(x_val))])
+    return tuple(np.transpose(errors))
 
 
 @also_right("learning_curve")

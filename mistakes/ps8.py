@@ -47,6 +47,15 @@ def skips_tiles_on_the_boundary(w, b, X, passed):
     return max(0, 2 * distances[distances != 0].min())
 
 
+@mistake("street_width")
+def each_side_measured_apart(w, b, X, passed):
+    """You added the room on the two sides. The street is centred on the boundary, so the nearest
+    tile of all sets both of its edges."""
+    distances = (2 * passed - 1) * (X @ w + b) / np.linalg.norm(w)
+    sides = [distances[passed == label].min() for label in np.unique(passed)]
+    return 2 * np.mean(sides) if distances.min() > 0 else 0
+
+
 @also_right("street_width")
 def by_projection(w, b, X, passed):
     gaps = []
@@ -107,6 +116,15 @@ def limit_left_out(scores, y, tol):
     return np.select([abs(m - 1) < tol, m > 1, m > 0], ["edge", "clear", "street"], "wrong")
 
 
+@mistake("sort_by_slack")
+def isclose_adds_its_own_tolerance(scores, y, tol):
+    """Your edge is a little wider than `tol`. `np.isclose` adds a tolerance of its own, unless you
+    pass `rtol=0`."""
+    m = y * scores
+    kinds = [np.isclose(m, 1, atol=tol), m > 1, m > 0]
+    return np.select(kinds, ["edge", "clear", "street"], "wrong")
+
+
 @also_right("sort_by_slack")
 def tile_by_tile(scores, y, tol):
     def place(shortfall):
@@ -151,6 +169,15 @@ def bias_without_labels(w, b, X, y, C):
     """Only the derivative for b is wrong. The chain rule brings each tile's label into it too."""
     slack = np.maximum(0, 1 - y * (X @ w + b))
     return w @ w / 2 + C * slack @ slack, w - 2 * C * (slack * y) @ X, -2 * C * slack.sum()
+
+
+@mistake("squared_hinge")
+def clear_tiles_pull_on_the_gradient(w, b, X, y, C):
+    """The cost is right. A tile that is clear of the street has no slack, so it must add nothing
+    to the derivatives either."""
+    gap = 1 - y * (X @ w + b)
+    cost = w @ w / 2 + C * np.sum(np.maximum(gap, 0) ** 2)
+    return cost, w - 2 * C * (gap * y) @ X, -2 * C * gap @ y
 
 
 @also_right("squared_hinge")
@@ -206,6 +233,22 @@ def squared_length_against_the_limit(w, X, y, lam, t):
     1/λ."""
     w = w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
     return w / np.sqrt(lam * w @ w) if w @ w > lam**-0.5 else w
+
+
+@mistake("pegasos_step")
+def slack_measured_after_shrinking(w, X, y, lam, t):
+    """You looked for slack after shrinking w. The whole gradient is taken at the w you were
+    given."""
+    w = (1 - 1 / t) * w
+    w = w + ((y * (X @ w) < 1) * y) @ X / (lam * t * len(y))
+    return w / max(1, np.sqrt(lam * w @ w))
+
+
+@mistake("pegasos_step")
+def each_weight_clipped(w, X, y, lam, t):
+    """You limited each weight by itself, which turns w. Shorten the whole vector by one factor."""
+    w = w - (lam * w - ((y * (X @ w) < 1) * y) @ X / len(y)) / (lam * t)
+    return np.clip(w, -(lam**-0.5), lam**-0.5)
 
 
 @also_right("pegasos_step")
@@ -315,6 +358,21 @@ def bias_from_idle_tiles(K, y, u, C, K_new):
     return K_new @ (u * y) + np.mean((y - K @ (u * y))[u < C])
 
 
+@mistake("dual_scores")
+def bias_from_the_edge_tiles_votes_alone(K, y, u, C, K_new):
+    """Only tiles on an edge tell you b, but every support vector votes in their scores, even one
+    whose multiplier is C."""
+    edge = (u > 0) & (u < C)
+    return K_new @ (u * y) + np.mean(y[edge] - K[np.ix_(edge, edge)] @ (u * y)[edge])
+
+
+@mistake("dual_scores")
+def labels_and_not_scores(K, y, u, C, K_new):
+    """Those are the labels. Return the scores themselves, before any sign is taken."""
+    edge = (u > 0) & (u < C)
+    return np.sign(K_new @ (u * y) + np.mean((y - K @ (u * y))[edge]))
+
+
 @also_right("dual_scores")
 def from_one_edge_tile(K, y, u, C, K_new):
     def votes(row):
@@ -371,7 +429,8 @@ def by_eliminating_the_bias(K, y, lam):
 
 @mistake("predict_passes", demo="lecture13.lift")
 def straight_boundary(X_train, y_train, X_test):
-    """Tiles fail on every side of the good region, so no flat boundary can enclose it."""
+    """Every tile gets the same label. A flat boundary does that, as tiles fail on every side of
+    the good region. So does an RBF kernel on columns that are not standardised."""
     mean, std = X_train.mean(axis=0), X_train.std(axis=0)
     return svm.fit((X_train - mean) / std, y_train).predict((X_test - mean) / std)
 
