@@ -363,6 +363,14 @@ def divides_by_the_size(reports):
     return np.linalg.solve(sum(G / n for n, G, _ in reports), sum(h / n for n, _, h in reports))
 
 
+@mistake("pooled_fit")
+def small_offices_left_out(reports):
+    """You left out an office with fewer sales than weights. It cannot be fitted alone, but its
+    sales still count in the pooled fit."""
+    large = [(n, G, h) for n, G, h in reports if n >= len(h)] or reports
+    return np.linalg.lstsq(sum(n * G for n, G, _ in large), sum(n * h for n, _, h in large))[0]
+
+
 @also_right("pooled_fit")
 def with_averages(reports):
     sizes, grams, moments = zip(*reports, strict=True)

@@ -410,6 +410,15 @@ def one_shift_for_all_rows(Z, van_of):
     return (np.exp(Z - Z.max()) @ np.eye(van_of.max() + 1)[van_of]).argmax(axis=1)
 
 
+@mistake("choose_vans")
+def one_class_for_each_van(Z, van_of):
+    """Only one class of each van was counted. `a[:, indices] += ...` adds only once to an index
+    that is repeated."""
+    totals = np.zeros((len(Z), van_of.max() + 1))
+    totals[:, van_of] += np.exp(Z - Z.max(axis=1, keepdims=True))
+    return totals.argmax(axis=1)
+
+
 @also_right("choose_vans")
 def with_groupby(Z, van_of):
     return pd.DataFrame(softmax(Z).T).groupby(van_of).sum().idxmax()

@@ -79,8 +79,7 @@ def grade_class(
     """Grade whatever is new or has changed. `progress` hears of each notebook."""
     masters, batch = course.graded_masters(assignment), Batch()
     if not scheduler:
-        code = [cell.source for master in masters for cell in master.with_role("setup", "answer")]
-        root.warm_up(topics_in("\n".join(code)))
+        root.warm_up(_likely_topics(course, masters))
     with open_gradebook(course) as book:
         attempts = Attempts(course, book, assignment)
         collected = [s for s, seen in attempts.of.items() if any(a.kept for a in seen)]
@@ -122,6 +121,13 @@ def grade_class(
         ):
             batch.statuses[student] = (status, why)
     return batch
+
+
+def _likely_topics(course: Course, masters: list[Master]) -> list[int]:
+    """A class is likely to use the libraries that the model and the known answers do."""
+    cells = [cell for master in masters for cell in master.with_role("setup", "answer")]
+    variants = [variant for master in masters for variant in course.variants(master)]
+    return topics_in("\n".join(each.source for each in [*cells, *variants]))
 
 
 def _orders(course: Course, masters: list[Master], confined: bool, code: str) -> dict[str, Order]:

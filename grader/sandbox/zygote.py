@@ -172,7 +172,8 @@ def _serve_a_worker(shell: Shell, descriptor: int) -> None:
 
 def _serve_as_root(line: socket.socket, home: str) -> None:
     """Answer the requests of `grader.sandbox.root` until everyone has hung up."""
-    shell, has_grown = Shell.create(home), True
+    shell = Shell.create(home)
+    use_huge_pages()
     # Zygotes that end are reaped unasked.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
@@ -180,11 +181,9 @@ def _serve_as_root(line: socket.socket, home: str) -> None:
         if not request:
             return
         if not descriptors:
-            has_grown |= shell.warm(request)
+            if shell.warm(request):
+                use_huge_pages()
             continue
-        if has_grown:
-            use_huge_pages()
-            has_grown = False
         if os.fork() == 0:
             try:
                 line.close()

@@ -278,7 +278,9 @@ def _adds_to_1(values: Array) -> bool:
 
 def _in_lines(have: Array, want: Array) -> Iterator[Finding]:
     if (have == have[0]).all() and (want != want[0]).any():
-        guess = " Are they one array, changed later?" * (not agree(have[0], want[0]))
+        # Two rows are often the same by chance.
+        is_likely = len(have) > 2 and not agree(have[0], want[0])
+        guess = " Are they one array, changed later?" * is_likely
         yield Finding("clue", f"All its rows are the same.{guess}", None)
     elif len(have) > 2 and (have[1:] == have[-1]).all() and agree(have[-1], want[-1]):
         claim = "Every row after the first is the last row. Are they one array, changed in place?"
