@@ -44,6 +44,15 @@ def bias_from_the_means(x, y, x0, y0):
     return w, y.mean() - w * x.mean()
 
 
+@mistake("line_through")
+def mean_of_the_slopes(x, y, x0, y0):
+    """You averaged the slopes from the certified point to each reading. Least squares trusts a far
+    reading more: set the derivative of the squared error to zero."""
+    far = x != x0
+    w = np.mean((y[far] - y0) / (x[far] - x0))
+    return w, y0 - w * x0
+
+
 @also_right("line_through")
 def with_a_solver(x, y, x0, y0):
     (w,) = np.linalg.lstsq((x - x0).reshape(-1, 1), y - y0)[0]
@@ -84,6 +93,13 @@ def means_counted_once(n, mean_x, mean_y, mean_xy, sd_x):
 def denominator_without_brackets(n, mean_x, mean_y, mean_xy, sd_x):
     """You multiplied by the variance: `a / b * c` divides by b alone. Bracket the denominator."""
     w = n * (mean_xy - mean_x * mean_y) / (n - 1) * sd_x**2
+    return w, mean_y - w * mean_x
+
+
+@mistake("line_from_card")
+def correction_upside_down(n, mean_x, mean_y, mean_xy, sd_x):
+    """Your n and n − 1 have changed places. Write the top and the bottom as sums, one at a time."""
+    w = (mean_xy - mean_x * mean_y) / sd_x**2 * (n - 1) / n
     return w, mean_y - w * mean_x
 
 

@@ -39,7 +39,7 @@ class Meter:
 
     def look(self) -> None:
         """Raise if a limit has been passed. It may be called as often as you like."""
-        if (gap := time.monotonic() - self._looked) < POLL_SECONDS / 2:
+        if (gap := time.monotonic() - self._looked) < 0.9 * POLL_SECONDS:
             return
         members = self._process.members()
         now, limits = usage.read(members), self._limits

@@ -1,7 +1,5 @@
 """What a zygote does ahead, so that no student's shell pays for an import or a first use."""
 
-import re
-
 # Python also tunes a function's bytecode on its first few calls, which would copy its pages.
 ALWAYS = """
 import io, warnings
@@ -24,13 +22,13 @@ for _ in range(8):
 table.describe()
 """
 _TABLES = ["boston", "breast_cancer", "departures", "digits", "flights", "penguins"]
-# Each is run the first time that a notebook matches its pattern.
+# Each is run the first time that a notebook has one of its words.
 TOPICS = {
-    "scipy|least_squares|ridge|lasso|rbf": """
+    "scipy least_squares ridge lasso rbf": """
 import scipy.linalg, scipy.optimize, scipy.spatial, scipy.special
 """,
     "scipy": "import scipy.stats",
-    r"sklearn|fit_logistic|fit_softmax|\bsvm\b": """
+    "sklearn fit_logistic fit_softmax svm": """
 import numpy as np
 import sklearn.linear_model, sklearn.metrics, sklearn.neighbors, sklearn.pipeline, sklearn.svm
 from helpers import logistic, softmax, svm
@@ -40,7 +38,7 @@ for _ in range(3):
     softmax.fit_softmax(np.eye(3), [0, 1, 2], 0.1)
     svm.fit(np.eye(2), [0, 1])
 """,
-    "statsmodels|inference": """
+    "statsmodels inference": """
 import pandas as pd, statsmodels.api, statsmodels.formula.api as smf
 
 for _ in range(3):
@@ -52,4 +50,4 @@ for _ in range(3):
 
 def topics_in(code: str) -> list[int]:
     """By their places in TOPICS."""
-    return [place for place, pattern in enumerate(TOPICS) if re.search(pattern, code)]
+    return [place for place, words in enumerate(TOPICS) if any(w in code for w in words.split())]

@@ -32,8 +32,11 @@ def difference(
     rounding noise is allowed where 0 is expected, and beside much larger entries of an array.
     NaN is never a right answer, but with `equal_nan` it can be the same wrong one.
     """
-    if type(got) is type(expected) is float and abs(got - expected) < rtol * abs(expected):
-        return None
+    # Plain numbers are the commonest answers, and need no arrays to be found right.
+    if type(expected) in (int, float) and type(got) in (int, float):
+        is_near = type(got) is float and abs(got - expected) < rtol * abs(expected)
+        if is_near or got == expected:
+            return None
     if isinstance(expected, Raises):
         return Difference(f"It should raise {expected.kind.__name__}, and raised nothing.")
     if got is None and expected is not None:

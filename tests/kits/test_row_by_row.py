@@ -31,8 +31,10 @@ def complaint(predict, X_test=X_TEST):
         lambda X, y, new: new / np.vstack([X, new]).std(axis=0) @ W,
         lambda X, y, new: new @ W > np.median(new @ W),
         lambda X, y, new: new[:, 0] / (len(new) > 20),
+        lambda X, y, new: new[:, 0] / new[:, 0].max(),
+        lambda X, y, new: new[:, 0] - new[:, 0].min(),
     ],
-    ids=["own mean", "pooled spread", "labels by rank", "infinite on a few"],
+    ids=["own mean", "pooled spread", "labels by rank", "infinite on a few", "max", "min"],
 )
 def test_statistics_of_the_test_rows_are_caught(predict):
     assert "their predictions change" in complaint(predict)
