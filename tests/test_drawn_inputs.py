@@ -1,5 +1,6 @@
 """The problem sets' tests can be public: each course draws inputs of its own."""
 
+import json
 import pickle
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from grader.grading.symptoms import marks_for
 from helpers.checks.plain import NotPlain, encode
 
 COURSE = Course.at(Path(__file__).parent)
+BLIND = json.loads((Path(__file__).parent / "grader/data/blind-marks.json").read_bytes())
 every_set = pytest.mark.parametrize("name", COURSE.assignments())
 
 
@@ -106,6 +108,16 @@ def test_drawn_inputs_keep_each_known_mistakes_partial_credit(name):
         expected = scores(judge_of(name), exercise, variant.source)
         for secret in "ab" if name == "project" else "abcdefgh":
             assert scores(judge_of(name, secret), exercise, variant.source) == expected, variant.id
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BLIND)
+def test_only_the_right_blind_answers_earn_full_marks(name):
+    exercises = {exercise.name: exercise for exercise in autograded(name)}
+    for answer in BLIND[name]:
+        exercise = exercises[answer["id"]]
+        earned = sum(scores(judge_of(name, "a"), exercise, answer["source"]))
+        assert (earned == exercise.points) == (answer["kind"] == "right"), answer["why"]
 
 
 @pytest.mark.slow

@@ -45,9 +45,9 @@ def _predictions(result: Any, rows: int) -> Array | None:
 
 
 def _require_the_same_apart(on: Callable[[Any], Any], X_test: Any, first: Array) -> None:
-    # A fifth with high predictions, but not the highest, has means, spreads and extremes unlike
-    # those of the whole.
-    ranked = np.argsort(first[:, 0], kind="stable")[: len(first) - len(first) // 10]
+    # The fifth with the highest predictions has means and spreads unlike those of the whole.
+    # Without the very highest, it has other extremes too.
+    ranked = np.argsort(first[:, 0], kind="stable")[: len(first) - len(first) // 50]
     few = np.sort(ranked[-max(2, len(first) // 5) :])
     if hasattr(X_test, "isna"):
         # A fill value shows only in rows with blanks.
