@@ -66,7 +66,7 @@ def lasso(X: ArrayLike, y: ArrayLike, lam: float) -> LinearFit:
     XtX, Xty = Xc.T @ Xc, Xc.T @ yc
     squares = XtX.diagonal()
     # With few rows, SciPy is quicker than even a few more sweeps.
-    for _ in range(5 + len(y) // 200):
+    for _ in range(2 + len(y) // 200):
         before = w.copy()
         for j in np.flatnonzero(squares):
             # z is the least-squares weight of column j, while the other weights stand still.

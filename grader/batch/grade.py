@@ -125,9 +125,9 @@ def grade_class(
 
 def _likely_topics(course: Course, masters: list[Master]) -> list[int]:
     """A class is likely to use the libraries that the model and the known answers do."""
-    cells = [cell for master in masters for cell in master.with_role("setup", "answer")]
-    variants = [variant for master in masters for variant in course.variants(master)]
-    return topics_in("\n".join(each.source for each in [*cells, *variants]))
+    code = [cell.source for master in masters for cell in master.with_role("setup", "answer")]
+    code += [variant.source for master in masters for variant in course.variants(master)]
+    return topics_in("\n".join(code))
 
 
 def _orders(course: Course, masters: list[Master], confined: bool, code: str) -> dict[str, Order]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from grader.cells.statements import statements_in
+from grader.cells.statements import form_of
 from grader.model.master import Limits
 from grader.sandbox import channel
 from grader.sandbox.faults import Fault, Trouble
@@ -46,8 +46,8 @@ class Session:
 
     def run(self, source: str, students: bool, ends_cell: bool = True) -> dict[str, Any]:
         size = self._limits.output_kb * 1000
-        is_plain, room = statements_in(source) is not None, (int(size / 50), int(min(size, 2**23)))
-        request = ("run", source, is_plain, students, ends_cell, *room)
+        room = int(size / 50), int(min(size, 2**23))
+        request = ("run", source, form_of(source), students, ends_cell, *room)
         reply = self.ask(*request)
         self._history.append(request)
         return reply

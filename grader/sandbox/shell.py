@@ -20,7 +20,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from grader.cells.chance import seeded
-from grader.cells.statements import salvaged_statements, statements_in
+from grader.cells.statements import Form, salvaged_statements, statements_in
 from grader.sandbox import capture, channel, warming
 from grader.sandbox.channel import OUT_OF_MEMORY
 from grader.sandbox.errors import error_output, facts_of
@@ -71,9 +71,10 @@ class Shell(InteractiveShell):
         _run_apart(warming.ALWAYS)
         call = pickle.dumps([np.ones(2)]), pickle.dumps(({}, None))
         for _ in range(8):
-            self.run("def rehearsed(x):\n    return x, [1.0]", True, True, True, 0, 0)
+            self.run("def rehearsed(x):\n    return x, [1.0]", "definitions", True, True, 0, 0)
+            self.run("rehearsed(1);", "python", True, True, 0, 0)
             json.dumps([self.look_up("rehearsed"), self.call("rehearsed", *call)])
-        self.run("%pwd\ndel rehearsed\nrehearsed", False, False, True, 0, 0)
+        self.run("%pwd\ndel rehearsed\nrehearsed", "other", False, True, 0, 0)
 
     def warm(self, topics: Sequence[int]) -> bool:
         """Whether any of them was new."""
@@ -160,15 +161,14 @@ class Shell(InteractiveShell):
     def run(
         self,
         source: str,
-        is_plain: bool,
+        form: Form,
         students: bool,
         ends_cell: bool,
         text_limit: int,
         picture_limit: int,
     ) -> Any:
         self.events.cell_goes_on = not ends_cell  # type: ignore[attr-defined]
-        self.ast_node_interactivity = "last_expr" if ends_cell else "none"
-        self.outputs, self.complained, self.is_plain = [], False, is_plain
+        self.outputs, self.complained, self.is_plain = [], False, form == "python"
         self.text_left, self.picture_left = text_limit, picture_limit
         self.compile.label = capture.STUDENT_CELL if students else "<cell"  # type: ignore[attr-defined]
         if not students:
@@ -177,8 +177,12 @@ class Shell(InteractiveShell):
             self.input_transformers_post, self.ast_transformers = [], []
         # For its history, IPython would format each traceback, which takes longer than a notebook.
         self.execution_count += 1
-        result = self.run_cell(source, store_history=False)
-        error = result.error_before_exec or result.error_in_exec
+        if form == "definitions" and not _AWAITS.search(source):
+            last_value, error = None, self._define(source)
+        else:
+            self.ast_node_interactivity = "last_expr" if ends_cell else "none"
+            result = self.run_cell(source, store_history=False)
+            last_value, error = result.result, result.error_before_exec or result.error_in_exec
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)
         if error is not None:
@@ -186,9 +190,21 @@ class Shell(InteractiveShell):
         value = None
         if not students:
             with suppress(NotPlain):
-                value = encode(result.result)
+                value = encode(last_value)
         passed = error is None and not self.complained
         return {"outputs": self.outputs, "passed": passed, "value": value, "error": facts_of(error)}
+
+    def _define(self, source: str) -> BaseException | None:
+        """Most of a notebook is functions and imports, which take a fifth of `run_cell`'s time."""
+        name = self.compile.cache(source, self.execution_count)
+        try:
+            with self.builtin_trap:
+                exec(self.compile(f"{source}\n", name, "exec"), self.user_ns)
+        except BaseException as error:
+            return error
+        finally:
+            self.events.trigger("post_execute")
+        return None
 
     def look_up(self, name: str) -> Any:
         if name not in self.user_ns:

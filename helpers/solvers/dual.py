@@ -108,5 +108,7 @@ def _check_kernel(kernel: Kernel, X: Array) -> None:
         raise ValueError(f"kernel(A, B) must give a value per pair of rows, not shape {K.shape}.")
     if np.abs(K).max() > 1e30:
         raise ValueError("The kernel's values are too large to solve for. Standardise the inputs.")
-    if np.linalg.eigvalsh(K).min() < -1e-9 * np.abs(K).max():
-        raise ValueError("This is no kernel: its Gram matrix has a negative eigenvalue.")
+    try:  # This is far quicker than the eigenvalues, and works only if they are all positive.
+        np.linalg.cholesky(K / (np.abs(K).max() or 1) + 1e-9 * np.eye(len(K)))
+    except np.linalg.LinAlgError:
+        raise ValueError("This is no kernel: its Gram matrix has a negative eigenvalue.") from None

@@ -1,9 +1,10 @@
 """Cutting a cell into statements loses nothing, and a broken line costs only itself."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.cells.statements import salvaged_statements, statements_in
+from grader.cells.statements import form_of, salvaged_statements, statements_in
 
 SOUND = [
     "import os; import sys",
@@ -29,3 +30,16 @@ def test_broken_code_is_cut_around_what_is_sound(parts):
 @given(st.text(st.sampled_from("a=1(\n\r\f #\\'")))
 def test_no_text_is_lost(source):
     assert "\n".join(statements_in(source) or salvaged_statements(source)) == source
+
+
+@pytest.mark.parametrize(
+    ("source", "form"),
+    [
+        ("import os\n\n@cache\ndef f(x=g()):\n    x", "definitions"),
+        ("import os; os.name", "python"),
+        ("def f(): ...\nf()", "python"),
+        ("%time 1", "other"),
+    ],
+)
+def test_only_functions_and_imports_are_run_without_ipython(source, form):
+    assert form_of(source) == form
