@@ -75,6 +75,7 @@ class Shell(InteractiveShell):
             self.run("rehearsed(1);", "python", True, True, 0, 0)
             json.dumps([self.look_up("rehearsed"), self.call("rehearsed", *call)])
         self.run("%pwd\ndel rehearsed\nrehearsed", "other", False, True, 0, 0)
+        self.execution_count = 1
 
     def warm(self, topics: Sequence[int]) -> bool:
         """Whether any of them was new."""
@@ -195,7 +196,7 @@ class Shell(InteractiveShell):
         return {"outputs": self.outputs, "passed": passed, "value": value, "error": facts_of(error)}
 
     def _define(self, source: str) -> BaseException | None:
-        """Most of a notebook is functions and imports, which take a fifth of `run_cell`'s time."""
+        """Most of a notebook is functions and imports, and `run_cell` would take far longer."""
         name = self.compile.cache(source, self.execution_count)
         try:
             with self.builtin_trap:

@@ -2,7 +2,7 @@
 
 # Python also tunes a function's bytecode on its first few calls, which would copy its pages.
 ALWAYS = """
-import io, warnings
+import io
 import cloudpickle, IPython.utils.timing, matplotlib.pyplot as plt, numpy as np, numpy.ma
 import pandas as pd
 from helpers import checks, datasets, features, inference, logistic, metrics, regularised
