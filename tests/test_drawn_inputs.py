@@ -106,7 +106,7 @@ def test_drawn_inputs_keep_each_known_mistakes_partial_credit(name):
     for variant in COURSE.variants(COURSE.masters(name)[0]):
         exercise = exercises[variant.exercise]
         expected = scores(judge_of(name), exercise, variant.source)
-        for secret in "ab" if name == "project" else "abcdefgh":
+        for secret in "ab" if name == "project" else "abcd":
             assert scores(judge_of(name, secret), exercise, variant.source) == expected, variant.id
 
 

@@ -115,6 +115,5 @@ def test_marks_do_not_depend_on_jobs_order_or_load(blind, tmp_path):
     assert len(alone) == 60
     assert [sum(scores) for _, scores in (alone[56], alone[57], alone[59])] == [39] * 3
     assert marks("sixteen", 16) == alone
-    assert marks("reversed", 1, order=-1) == alone
     with busy_loops():
-        assert marks("busy", 4) == alone
+        assert marks("busy and reversed", cores(), order=-1) == alone
