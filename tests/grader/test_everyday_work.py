@@ -116,4 +116,4 @@ def test_marks_do_not_depend_on_jobs_order_or_load(blind, tmp_path):
     assert [sum(scores) for _, scores in (alone[56], alone[57], alone[59])] == [39] * 3
     assert marks("sixteen", 16) == alone
     with busy_loops():
-        assert marks("busy and reversed", cores(), order=-1) == alone
+        assert marks("busy and reversed", 4, order=-1) == alone
