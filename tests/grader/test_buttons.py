@@ -55,6 +55,7 @@ def sent(hub):
     return [path.read_text("utf-8") for path in hub.root.parent.glob("exchange/*/feedback/*.html")]
 
 
+@pytest.mark.slow
 def test_a_week_by_buttons_counts_the_attempt_that_was_on_time(hub):
     submit(hub, "2026-12-15 09:00", hub.work(slope="slope = max"))
     succeed(hub, "collect")
@@ -69,6 +70,7 @@ def test_a_week_by_buttons_counts_the_attempt_that_was_on_time(hub):
     assert "<b>7</b> out of 12" in page
 
 
+@pytest.mark.slow
 def test_feedback_on_a_changed_master_is_refused_and_nothing_is_lost_or_sent(hub):
     submit(hub, "2026-12-15 09:00", hub.work())
     for button in [("collect",), ("autograde", ME), ("generate_feedback",)]:
@@ -82,6 +84,7 @@ def test_feedback_on_a_changed_master_is_refused_and_nothing_is_lost_or_sent(hub
     assert "<b>10</b>" in (hub.root / f"feedback/{ME}/ps1/ps1.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_feedback_that_the_exchange_cannot_address_is_not_reported_as_sent(hub):
     hub.hand_in("ada", hub.work())
     succeed(hub, "autograde", "ada")
@@ -94,6 +97,7 @@ def test_feedback_that_the_exchange_cannot_address_is_not_reported_as_sent(hub):
 
 
 @pytest.mark.parametrize("name", ["ps1 (1).ipynb", "ps1.ipynb.txt", "week 1/ps1.ipynb"])
+@pytest.mark.slow
 def test_autograde_finds_a_misnamed_file_or_loses_nothing(small, name):
     small.hand_in("ada", small.work(), name)
     small.run("grade", "ps1")
@@ -102,6 +106,7 @@ def test_autograde_finds_a_misnamed_file_or_loses_nothing(small, name):
     assert "Wrote 1 feedback page" in small.run("feedback", "ps1")
 
 
+@pytest.mark.slow
 def test_a_resubmission_with_no_newer_timestamp_is_graded(small):
     small.hand_in("ada", small.work(slope="slope = max"))
     small.shell("nbgrader", "autograde", "ps1")
@@ -109,6 +114,7 @@ def test_a_resubmission_with_no_newer_timestamp_is_graded(small):
     assert "ada: 6 → 10" in small.shell("nbgrader", "autograde", "ps1")
 
 
+@pytest.mark.slow
 def test_a_refused_generate_keeps_the_last_release(small):
     assert "Released" in succeed(small, "generate_assignment")
     before = {path: path.read_bytes() for path in (small.root / "release/ps1").iterdir()}
@@ -120,6 +126,7 @@ def test_a_refused_generate_keeps_the_last_release(small):
     assert {path: path.read_bytes() for path in (small.root / "release/ps1").iterdir()} == before
 
 
+@pytest.mark.slow
 def test_a_due_date_typed_into_the_formgrader_is_never_ignored_in_silence(hub):
     submit(hub, "2026-12-15 09:00", hub.work())
     succeed(hub, "collect")
@@ -132,6 +139,7 @@ def test_a_due_date_typed_into_the_formgrader_is_never_ignored_in_silence(hub):
     assert hub.exported()[0]["ps1 score"] == "9"
 
 
+@pytest.mark.slow
 def test_a_course_folder_with_a_per_cent_sign_works_by_both_routes(tmp_path):
     course = SmallCourse(tmp_path / "My%20Course")
     course.hand_in("ada", course.work())
@@ -141,6 +149,7 @@ def test_a_course_folder_with_a_per_cent_sign_works_by_both_routes(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["My%20Course"]
 
 
+@pytest.mark.slow
 def test_the_released_config_still_grades_confined_and_says_how_to_upgrade(tmp_path):
     course = SmallCourse(tmp_path, config=released("nbgrader_config.py"))
     course.hand_in("ada", course.work(slope=f"open({__file__!r})\nslope = max"))

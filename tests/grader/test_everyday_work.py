@@ -45,6 +45,7 @@ def outcomes(course, name):
     }
 
 
+@pytest.mark.slow
 def test_no_right_work_ends_below_full_marks_and_few_are_held(blind, tmp_path):
     course, statuses = real_course(tmp_path), []
     for work in blind.glob("ps*/*"):

@@ -103,6 +103,7 @@ TWO_ATTEMPTS = [
 
 @pytest.mark.parametrize(("first", "second", "days"), TWO_ATTEMPTS)
 @pytest.mark.parametrize("gradebook", ["older", "lost"])
+@pytest.mark.slow
 def test_an_attempt_that_the_gradebook_has_forgotten_is_late_or_held(
     small, first, second, days, gradebook
 ):

@@ -125,6 +125,7 @@ def test_a_killed_root_zygote_costs_nothing(small, waiting):
     assert outcome(small) == ("final", 10, "")
 
 
+@pytest.mark.slow
 def test_a_pause_of_the_whole_grader_is_not_the_works_time(small, waiting):
     small.set_master(with_limits(cell_seconds=1))
     grading = waiting()
@@ -139,6 +140,7 @@ def test_a_pause_of_the_whole_grader_is_not_the_works_time(small, waiting):
     assert outcome(small) == ("final", 10, "")
 
 
+@pytest.mark.slow
 def test_sleeping_has_a_clock_of_its_own_and_its_hold_can_be_accepted(small):
     small.set_master(with_limits(cell_seconds=0.4))
     for student, seconds in [("ada", 60), ("bob", 0.5)]:
@@ -241,6 +243,7 @@ def test_equal_work_gets_equal_inputs_from_a_setup_cell_that_draws(small, chance
     assert "Called:   double(" in message
 
 
+@pytest.mark.slow
 def test_without_fork_starting_up_is_not_the_works_time(small, tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "site/sitecustomize.py").write_text("import os\ndel os.fork\n")
