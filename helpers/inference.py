@@ -70,8 +70,16 @@ def _ols(X: ArrayLike, y: ArrayLike) -> Any:
 def fit(X: ArrayLike, y: ArrayLike) -> Fit:
     """Least squares, with each weight's standard error and two-sided p-value against 0."""
     ols = _ols(X, y)
-    df, rse, r_squared = int(ols.df_resid), float(np.sqrt(ols.scale)), float(ols.rsquared)
-    return Fit(ols.params, ols.bse, ols.pvalues, ols.fittedvalues, ols.resid, df, rse, r_squared)
+    return Fit(
+        w=ols.params,
+        se=ols.bse,
+        p=ols.pvalues,
+        y_hat=ols.fittedvalues,
+        residuals=ols.resid,
+        df=int(ols.df_resid),
+        rse=float(np.sqrt(ols.scale)),
+        r_squared=float(ols.rsquared),
+    )
 
 
 def forecast(X: ArrayLike, y: ArrayLike, X_new: ArrayLike, level: float = 0.95) -> Forecast:

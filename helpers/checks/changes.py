@@ -34,7 +34,7 @@ def snapshot(arg: Any) -> Any:
 def change_to(arg: Any, before: Any) -> str:
     """Advice that fits the change to `arg` since its snapshot, or "" if there is none."""
     if _is_table(before):
-        return "" if before.equals(arg) and before.index.names == arg.index.names else EDITED
+        return "" if before.equals(arg) and _names(before) == _names(arg) else EDITED
     # As text, NaN equals NaN.
     if before is None or (now := snapshot(arg)) == before or repr(now) == repr(before):
         return ""
@@ -49,6 +49,11 @@ def change_to(arg: Any, before: Any) -> str:
 
 def _is_table(value: Any) -> bool:
     return hasattr(value, "iloc")
+
+
+def _names(table: Any) -> str:
+    """Its own and its index's, which `equals` leaves out."""
+    return repr([table.name if table.ndim == 1 else None, *table.index.names])
 
 
 def _entries(values: Any) -> list[str]:

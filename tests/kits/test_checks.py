@@ -131,6 +131,13 @@ def test_any_edit_of_a_table_is_noticed_and_blanks_are_no_edit(edit):
         check(lambda t: exec(edit, {"t": t}), table, gives=None, case="edited")
 
 
+def test_a_column_that_is_renamed_in_place_is_noticed():
+    column = pd.Series([1.0, np.nan], name="minutes")
+    check(lambda c: c.rename("hours").name, column, gives="hours", case="a copy")
+    with pytest.raises(CheckFailed, match="changed argument 1"):
+        check(lambda c: setattr(c, "name", "hours"), column, gives=None, case="in place")
+
+
 def test_a_hidden_failure_shows_nothing_of_the_test():
     for wrong in (lambda x: x + 1, lambda x: int(f"a{x}"), lambda x: [x, x]):
         with pytest.raises(CheckFailed) as failure:
