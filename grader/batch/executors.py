@@ -1,7 +1,6 @@
 """Where workers run: in this process, in others on this machine, or on a Dask cluster."""
 
 import gc
-import importlib
 import logging
 import multiprocessing
 import os
@@ -9,22 +8,33 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.queues import SimpleQueue
-from typing import Any
 
+from grader.grading.worker import Order, grade_notebook
 from grader.model.errors import CourseError
+from grader.model.result import Result
+from grader.model.submission import Submission
 from grader.sandbox import root
 
 CONNECT_SECONDS = 10
 
+# By the name of the master.
+Orders = Mapping[str, Order]
+# A result, and the text of the graded notebook.
+Pending = Future[tuple[Result, str]]
+# A local worker is given these once, as they are far larger than a submission.
+_orders: dict[str, Order] = {}
+
 
 @dataclass(frozen=True)
 class Workers:
-    pool: Executor
+    # Takes a master's name, a submission, and any file in it that the instructor has picked.
+    start: Callable[[str, Submission, str], Pending]
     count: int
     # Raises if the workers can no longer be reached, in which case no job would ever finish.
     check: Callable[[], None] = lambda: None
@@ -34,31 +44,27 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _InThisProcess(Executor):
-    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future = Future[Any]()
-        future.set_result(fn(*args, **kwargs))
+@contextmanager
+def local_workers(count: int, orders: Orders) -> Iterator[Workers]:
+    def in_this_process(name: str, submission: Submission, picked: str) -> Pending:
+        future = Pending()
+        future.set_result(grade_notebook(orders[name], submission, picked))
         return future
 
-
-@contextmanager
-def local_workers(count: int) -> Iterator[Workers]:
     if count == 1:
-        yield Workers(_InThisProcess(), 1)
+        yield Workers(in_this_process, 1)
         return
-    # Spawned, as a fork would hand each worker the gradebook's connection and the course's lock.
-    context = multiprocessing.get_context("spawn")
+    # A fork has every library loaded already, but is safe only on Linux and with no other thread.
+    may_fork = sys.platform == "linux" and hasattr(os, "fork") and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if may_fork else "spawn")
     others = set(multiprocessing.active_children())
     free_cores = context.SimpleQueue()
     for core in _core_for_each(count):
         free_cores.put(core)
-    given = root.warm_up(), free_cores
-    with ProcessPoolExecutor(count, context, start_local_worker, given) as pool:
+    given = orders, root.warm_up(), free_cores
+    with ProcessPoolExecutor(count, context, _start_local_worker, given) as pool:
         try:
-            # A worker is started only when there is a job for it.
-            for _ in range(count):
-                pool.submit(_import_the_grader)
-            yield Workers(pool, count)
+            yield Workers(partial(pool.submit, _grade_by_name), count)
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()
@@ -71,7 +77,9 @@ def _core_for_each(count: int) -> list[int | None]:
     return [*os.sched_getaffinity(0)] if is_full else [None] * count
 
 
-def start_local_worker(line: socket.socket | None, free_cores: "SimpleQueue[int | None]") -> None:
+def _start_local_worker(
+    orders: Orders, line: socket.socket | None, free_cores: "SimpleQueue[int | None]"
+) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it however it ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -81,20 +89,19 @@ def start_local_worker(line: socket.socket | None, free_cores: "SimpleQueue[int 
             os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    gc.freeze()
+    _orders.update(orders)
     root.join(line)
     if (core := free_cores.get()) is not None:
         os.sched_setaffinity(0, [core])
 
 
-def _import_the_grader() -> None:
-    gc.set_threshold(50_000)
-    for module in ("grader.grading.worker", "pandas"):
-        importlib.import_module(module)
-    gc.freeze()
+def _grade_by_name(name: str, submission: Submission, picked: str) -> tuple[Result, str]:
+    return grade_notebook(_orders[name], submission, picked)
 
 
 @contextmanager
-def cluster_workers(address: str) -> Iterator[Workers]:
+def cluster_workers(address: str, orders: Orders) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError:
@@ -114,4 +121,5 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     with client:
         if not (count := len(client.nthreads())):
             raise CourseError(f"The scheduler at {address} has no workers.")
-        yield Workers(client.get_executor(pure=False), count, check)
+        submit = partial(client.get_executor(pure=False).submit, grade_notebook)
+        yield Workers(lambda name, *work: submit(orders[name], *work), count, check)

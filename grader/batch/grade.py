@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import cloudpickle
 
-from grader.batch.executors import Workers, cluster_workers, cores, local_workers
+from grader.batch.executors import Pending, Workers, cluster_workers, cores, local_workers
 from grader.batch.ready import with_own_inputs
 from grader.course.course import Course
 from grader.course.removed import refuse_removed
@@ -18,7 +18,7 @@ from grader.gradebook.book import open_gradebook
 from grader.gradebook.decisions import picked_files
 from grader.gradebook.write import Graded, Writer
 from grader.grading.symptoms import with_symptoms
-from grader.grading.worker import Order, code_digest, grade_notebook
+from grader.grading.worker import Order, code_digest
 from grader.model.attempt import Attempt
 from grader.model.errors import CourseError
 from grader.model.master import Master
@@ -104,10 +104,11 @@ def grade_class(
                     todo.append(_Job(student, attempt, master, writer, picked))
         if todo:
             count = min(jobs or cores(), len(todo))
-            with cluster_workers(scheduler) if scheduler else local_workers(count) as workers:
-                # The workers warm up meanwhile.
-                orders = _orders(course, masters, confined, code_digest() if scheduler else "")
-                for finished in _run(course, attempts, todo, workers, orders):
+            orders = _orders(course, masters, confined, code_digest() if scheduler else "")
+            with (
+                cluster_workers(scheduler, orders) if scheduler else local_workers(count, orders)
+            ) as workers:
+                for finished in _run(course, attempts, todo, workers):
                     for writer in writers:
                         _store(
                             course, writer, [f for f in finished if f[0].writer is writer], batch
@@ -140,20 +141,15 @@ def _orders(course: Course, masters: list[Master], confined: bool, code: str) ->
 
 
 def _run(
-    course: Course,
-    attempts: Attempts,
-    todo: list[_Job],
-    workers: Workers,
-    orders: Mapping[str, Order],
+    course: Course, attempts: Attempts, todo: list[_Job], workers: Workers
 ) -> Iterator[list[_Finished]]:
     """Yields the jobs that have finished, about once a second."""
 
-    def start(job: _Job) -> tuple[Future[tuple[Result, str]], _Job]:
+    def start(job: _Job) -> tuple[Pending, _Job]:
         submission, attempt = attempts.in_place(job.student)
         _copy_receipts(course, job.master.assignment, job.student, submission)
         picked = job.picked.get((job.student, attempt.digest), "")
-        future = workers.pool.submit(grade_notebook, orders[job.master.name], submission, picked)
-        return future, replace(job, attempt=attempt)
+        return workers.start(job.master.name, submission, picked), replace(job, attempt=attempt)
 
     starting = map(start, todo)
     running = dict(islice(starting, JOBS_PER_WORKER * workers.count))

@@ -53,10 +53,12 @@ def grade(
 
     if not scheduler:
         root.warm_up()  # On another core, while this one imports nbgrader.
+    # This comes before NumPy is imported, which would otherwise start a thread for each core.
+    course = current_course()
     from grader.commands import marks
 
     marks.grade(
-        current_course(),
+        course,
         assignment,
         only=[student] if student else None,
         force=force,

@@ -19,7 +19,8 @@ from grader.pages.stamps import report_path, stale_pages
 
 def grade(course: Course, assignment: str, **options: Any) -> Batch:
     started = time.monotonic()
-    with progress_bar(f"Grading {assignment}") as progress:
+    # With a second thread here, workers could not be forked, and would start slowly.
+    with progress_bar(f"Grading {assignment}", threaded=False) as progress:
         batch = grade_class(course, assignment, progress=progress, **options)
     ran, seconds = counted(batch.executed, "notebook"), time.monotonic() - started
     say(f"Ran {ran} in {seconds:.1f} s; {batch.unchanged:,} unchanged.")

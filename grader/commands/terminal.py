@@ -31,8 +31,12 @@ def nearby(path: Path) -> Path:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str, threaded: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """One that is not `threaded` moves only when it is told of progress."""
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, transient=True, disable=not Console().is_terminal) as progress:
+    hidden = not Console().is_terminal
+    with Progress(*columns, transient=True, auto_refresh=threaded, disable=hidden) as progress:
         task = progress.add_task(label, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
+        yield lambda done, total: progress.update(
+            task, completed=done, total=total, refresh=not threaded
+        )

@@ -103,6 +103,8 @@ class _Zygote:
 
 
 _zygote = cache(_Zygote)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_zygote.cache_clear)
 
 
 def _spawn(topics: Sequence[int]) -> Process:

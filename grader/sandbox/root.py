@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 # Student code sees these, and none of the instructor's variables but the few named below.
@@ -58,7 +59,8 @@ def new_zygote() -> socket.socket:
             socket.send_fds(_line or _start(), [b"."], [theirs.fileno()])
         except ConnectionError:
             socket.send_fds(_start(), [b"."], [theirs.fileno()])
-    atexit.register(_hang_up, control)
+    # A forked worker skips `atexit`.
+    Finalize(None, _hang_up, (control,), exitpriority=0)
     return control
 
 
