@@ -1,5 +1,7 @@
 """What a zygote does ahead, so that no student's shell pays for an import or a first use."""
 
+import re
+
 # Python also tunes a function's bytecode on its first few calls, which would copy its pages.
 ALWAYS = """
 import io
@@ -50,4 +52,8 @@ for _ in range(3):
 
 def topics_in(code: str) -> list[int]:
     """By their places in TOPICS."""
-    return [place for place, words in enumerate(TOPICS) if any(w in code for w in words.split())]
+
+    def has(word: str) -> bool:
+        return word in code and bool(re.search(rf"\b{word}\b", code))
+
+    return [place for place, words in enumerate(TOPICS) if any(map(has, words.split()))]
