@@ -29,7 +29,7 @@ from grader.sandbox import root
 from grader.sandbox.warming import topics_in
 
 # Enough work in flight to keep every worker busy, and no more, so memory stays flat.
-JOBS_PER_WORKER = 4
+JOBS_PER_WORKER = 8
 # The formgrader cannot save a mark while a write is open, so results wait here until then.
 COMMIT_SECONDS = 1.0
 
