@@ -1,6 +1,7 @@
 """Read mistakes/ps1.py. It is not imported, since we need each function's source."""
 
 import ast
+from functools import lru_cache
 from pathlib import Path
 
 from grader.cells.names import names_in, relied_on
@@ -12,23 +13,27 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 
 def read_variants(path: Path) -> list[Variant]:
-    marked, shared = _read(path)
-    return [_variant(function, shared, path) for function in marked if not _is_generator(function)]
+    return [each for each in _read(path) if isinstance(each, Variant)]
 
 
 def read_generators(path: Path) -> list[Generator]:
-    marked, shared = _read(path)
-    return [_generator(function, shared, path) for function in marked if _is_generator(function)]
+    return [each for each in _read(path) if isinstance(each, Generator)]
 
 
-def _read(path: Path) -> tuple[list[Definition], list[str]]:
-    """The functions and classes that have a decorator, and the statements that they share."""
+def _read(path: Path) -> list[Variant | Generator]:
+    return _marked_in(path.read_bytes(), path) if path.exists() else []
+
+
+@lru_cache(maxsize=16)
+def _marked_in(source: bytes, path: Path) -> list[Variant | Generator]:
+    """The functions and classes that have a decorator."""
     try:
-        body = ast.parse(path.read_bytes(), path.name).body if path.exists() else []
+        body = ast.parse(source, path.name).body
     except SyntaxError as error:
         raise CourseError(f"{path.name}, line {error.lineno}: {error.msg}.") from None
     marked = [node for node in body if isinstance(node, Definition) and node.decorator_list]
-    return marked, [ast.unparse(node) for node in body if node not in marked]
+    shared = [ast.unparse(node) for node in body if node not in marked]
+    return [(_generator if _is_generator(f) else _variant)(f, shared, path) for f in marked]
 
 
 def _is_generator(function: Definition) -> bool:
