@@ -64,7 +64,7 @@ def local_workers(count: int, orders: Orders) -> Iterator[Workers]:
     given = orders, root.warm_up(), free_cores
     with ProcessPoolExecutor(count, context, _start_local_worker, given) as pool:
         try:
-            yield Workers(partial(pool.submit, _grade_by_name), count)
+            yield Workers(lambda *job: pool.submit(_grade_by_name, *job), count)
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
                 worker.kill()

@@ -3,10 +3,12 @@
 import pickle
 import tempfile
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import groupby, takewhile
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -149,21 +151,18 @@ class Judge:
 
     def _score(self, test: Cell, look_up: LookUp, listen: Listener) -> float:
         theirs = {name: look_up(name) for name in self.needs(test)}
-        drawn = self._drawn.get(test.name, [])
+        drawn = [(self._exercise_of[test.name].name, c) for c in self._drawn.get(test.name, [])]
         # A function in this process could change what a recorded case holds.
         are_elsewhere = all(isinstance(answer, Elsewhere) for answer in theirs.values())
-        recording = self._recording(test) if are_elsewhere else None
-        recorded = recording.cases if recording else []
-        cases = [*recorded, *((self._exercise_of[test.name].name, case) for case in drawn)]
-        runs_code = not recording or any(isinstance(case.expected, Score) for _, case in cases)
-        with listening(listen), silence(), seeded() if runs_code else nullcontext():
-            last_value = (
-                recording.last_value
-                if recording
-                else execute(test.source, self._for_test(test) | theirs)
-            )
-            for name, case in cases:
-                listen(theirs[name], case)
+        if are_elsewhere and (recording := self._recording(test)):
+            cases = [*recording.cases, *drawn]
+            runs_code = any(isinstance(case.expected, Score) for _, case in cases)
+            with silence(), seeded() if runs_code else nullcontext():
+                _try_in_turn(cases, theirs, listen)
+            return score_of(recording.last_value, test.points)
+        with listening(listen), silence(), seeded():
+            last_value = execute(test.source, self._for_test(test) | theirs)
+            _try_in_turn(drawn, theirs, listen)
         return score_of(last_value, test.points)
 
     def _for_test(self, test: Cell) -> dict[str, Any]:
@@ -213,6 +212,19 @@ class Judge:
         return isinstance(error, Missing | Unusable) and bool(
             names_in(test.released).reads & self._answers
         )
+
+
+def _try_in_turn(
+    cases: Sequence[tuple[str, Case]], theirs: Mapping[str, Any], listen: Listener
+) -> None:
+    for name, named in groupby(cases, itemgetter(0)):
+        function, its_cases = theirs[name], [case for _, case in named]
+        # Only the judge can see that a score is missed, after which no more calls are made.
+        exact = list(takewhile(lambda case: not isinstance(case.expected, Score), its_cases))
+        if exact and isinstance(function, Elsewhere):
+            function.foresee([(case.args, case.keywords, case.through) for case in exact])
+        for case in its_cases:
+            listen(function, case)
 
 
 def _is_worth_going_on(trial: Trial) -> bool:

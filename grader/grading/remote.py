@@ -1,5 +1,6 @@
 """The student's functions and values as the judge sees them, through their shell's replies."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +11,8 @@ from grader.grading.judge import Missing
 from grader.grading.recording import Packed
 from grader.model.submission import joined
 from grader.sandbox.faults import Fault
-from grader.sandbox.session import Session
-from helpers.checks.call import Elsewhere, Line, Through, Unusable
+from grader.sandbox.session import Request, Session
+from helpers.checks.call import Call, Elsewhere, Line, Through, Unusable
 from helpers.checks.plain import decode
 
 _NO_OPTIONS = cloudpickle.dumps(({}, None))
@@ -60,6 +61,7 @@ class Remote:
 
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._ahead = deque[tuple[Request, dict[str, Any] | Fault]]()
         self.error: Error | None = None
         self.fault: Fault | None = None
 
@@ -72,13 +74,23 @@ class Remote:
         return _StandIn(self, name) if reply.get("function") else value_in(reply)
 
     def ask(self, *request: Any) -> dict[str, Any]:
-        try:
-            reply = self._session.ask(*request)
-        except Fault as fault:
-            self.fault = self.fault or fault
-            raise Unusable(f"It {fault}.") from None
+        if not self._ahead or self._ahead[0][0] != request:
+            self.ask_ahead([request])
+        if isinstance(reply := self._ahead.popleft()[1], Fault):
+            self.fault = self.fault or reply
+            raise Unusable(f"It {reply}.")
         self.error = error_in(reply)
         return reply
+
+    def ask_ahead(self, requests: Sequence[Request]) -> None:
+        """Fetch the replies now, for `ask` to give in their turn."""
+        replies: list[dict[str, Any] | Fault] = []
+        try:
+            for reply in self._session.ask_in_turn(requests):
+                replies.append(reply)
+        except Fault as fault:
+            replies.append(fault)
+        self._ahead = deque(zip(requests, replies, strict=False))
 
 
 class _StandIn(Elsewhere):
@@ -87,9 +99,17 @@ class _StandIn(Elsewhere):
     def __init__(self, remote: Remote, name: str) -> None:
         self._remote, self.__name__ = remote, name
 
+    def foresee(self, calls: Sequence[Call]) -> None:
+        self._remote.ask_ahead([self._request(*call) for call in calls])
+
     def result(
         self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
     ) -> Any:
+        return value_in(self._remote.ask(*self._request(args, keywords, through)))
+
+    def _request(
+        self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
+    ) -> Request:
         sent = args.pickled if isinstance(args, Packed) else cloudpickle.dumps(args)
         options = cloudpickle.dumps((keywords, through)) if keywords or through else _NO_OPTIONS
-        return value_in(self._remote.ask("call", self.__name__, sent, options))
+        return "call", self.__name__, sent, options

@@ -2,8 +2,9 @@
 
 import socket
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 MAX_REPLY_BYTES = 16 * 2**20
 # How a shell can end, besides crashing: its own exit code, the zygote's verdict, or no word.
@@ -13,6 +14,11 @@ _LENGTH = struct.Struct("!I")
 
 class TooLong(Exception):
     pass
+
+
+def ends_the_turn(reply: Mapping[str, Any]) -> bool:
+    """Of several requests that were sent together, none is carried out after such a reply."""
+    return "value" not in reply
 
 
 def send(channel: socket.socket, payload: bytes, waiting: Callable[[], None] | None = None) -> None:

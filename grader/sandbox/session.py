@@ -3,7 +3,7 @@
 import json
 import pickle
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from grader.sandbox.meter import POLL_SECONDS, Meter
 
 # The signals by which a person, or a kernel short of memory, ends a process.
 KILLS = [number for number in signal.Signals if number.name in ("SIGKILL", "SIGTERM", "SIGHUP")]
+# The name of a method of the shell, and its arguments.
+Request = tuple[Any, ...]
 
 
 class Session:
@@ -32,7 +34,7 @@ class Session:
         self._limits, self._files = limits, files
         self._meter = Meter(limits, files)
         self._process: Process | None = None
-        self._history: list[tuple[Any, ...]] = []
+        self._history: list[Request] = []
 
     def close(self) -> int | str:
         process, self._process = self._process, None
@@ -54,10 +56,15 @@ class Session:
 
     def ask(self, *request: Any) -> dict[str, Any]:
         """Call a method of the shell, within what is left of this cell's time."""
+        (reply,) = self.ask_in_turn([request])
+        return reply
+
+    def ask_in_turn(self, requests: Sequence[Request]) -> Iterator[dict[str, Any]]:
+        """Send them together, and yield the replies up to one that ends the turn. Take all."""
         if self._process is None:
             raise Fault("had already been stopped")
         try:
-            return self._exchange(self._process, pickle.dumps(request))
+            yield from self._exchange(self._process, requests)
         except Fault as fault:
             self.troubles += [str(fault)] if isinstance(fault, Trouble) else []
             self.close()
@@ -90,17 +97,27 @@ class Session:
                 self._history.remove(request)
                 return
 
-    def _exchange(self, process: Process, payload: bytes) -> dict[str, Any]:
+    def _exchange(self, process: Process, requests: Sequence[Request]) -> Iterator[dict[str, Any]]:
         try:
-            channel.send(process.channel, payload, self._meter.look)
+            channel.send(process.channel, pickle.dumps(requests), self._meter.look)
+            reply = self._reply(process)
+            for _ in requests[1:]:
+                if channel.ends_the_turn(reply):
+                    break
+                yield reply
+                reply = self._reply(process)
+        except (EOFError, OSError):
+            raise self._why_it_ended() from None
+        self._meter.check_disk()
+        yield reply
+
+    def _reply(self, process: Process) -> dict[str, Any]:
+        try:
             raw = channel.receive(process.channel, channel.MAX_REPLY_BYTES, self._meter.look)
             self._meter.look()
-            self._meter.check_disk()
             reply = json.loads(raw)
         except channel.TooLong:
             raise Fault(f"returned more than {channel.MAX_REPLY_BYTES >> 20} MB") from None
-        except (EOFError, OSError):
-            raise self._why_it_ended() from None
         except (ValueError, RecursionError):
             reply = None
         if not isinstance(reply, dict):

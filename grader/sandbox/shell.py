@@ -285,11 +285,13 @@ def serve(shell: Shell, judge: socket.socket, scratch: str) -> None:
         channel.send(judge, b"{}")
         with seeded():
             while True:
-                method, *args = pickle.loads(channel.receive(judge))
-                reply = getattr(shell, method)(*args)
-                if os.getpid() != pid:
-                    break  # A copy made by the student's own fork() must not answer too.
-                channel.send(judge, json.dumps(reply).encode())
+                for method, *args in pickle.loads(channel.receive(judge)):
+                    reply = getattr(shell, method)(*args)
+                    if os.getpid() != pid:
+                        return  # A copy made by the student's own fork() must not answer too.
+                    channel.send(judge, json.dumps(reply).encode())
+                    if channel.ends_the_turn(reply):
+                        break
     except MemoryError:
         leave(OUT_OF_MEMORY)
     finally:

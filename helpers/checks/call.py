@@ -17,6 +17,7 @@ from helpers.checks.plain import NotPlain, decode, encode
 Function = Callable[..., Any]
 # From the student's function or class to what a check should call.
 Through = Callable[[Any], Function]
+Call = tuple[Sequence[Any], Mapping[str, Any], Through | None]
 MAX_PRINTED = 2000
 
 
@@ -48,6 +49,9 @@ class Elsewhere:
         self, args: Sequence[Any], keywords: Mapping[str, Any], through: Through | None
     ) -> Any:
         raise NotImplementedError
+
+    def foresee(self, calls: Sequence[Call]) -> None:
+        """These come next, up to the first that gives no value, and may be made together."""
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         return self.result(args, keywords, None)
