@@ -71,7 +71,7 @@ def measure(assignment: str) -> tuple[float, float]:
 
 def main(assignments: list[str]) -> None:
     def show(name: str, ours: float, stock: float) -> None:
-        row(name, f"{ours:.3f}", f"{stock:.2f}", f"{stock / ours:.0f}")
+        row(name, f"{ours:.3f}", f"{stock:.2f}", f"{stock / ours:.1f}")
 
     header("Set", "Ours, s each", f"{cores()} stock processes", "Ratio")
     times = []

@@ -90,6 +90,7 @@ def _start_local_worker(
 
     threading.Thread(target=follow_parent, daemon=True).start()
     gc.freeze()
+    gc.set_threshold(50_000)
     _orders.update(orders)
     root.join(line)
     if (core := free_cores.get()) is not None:
