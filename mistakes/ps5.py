@@ -418,6 +418,13 @@ def spends_more_than_the_total(w, total, cap):
     return max(candidates, key=lambda radio: (w[1] + w[3] * radio) * (total - radio) + w[2] * radio)
 
 
+@mistake("best_radio_budget")
+def on_a_coarse_grid(w, total, cap):
+    """Close, but not within 0.01. Over a range of 50, how far apart are the budgets you try?"""
+    radio = np.linspace(0, min(total, cap), 1000)
+    return radio[np.argmax((w[1] + w[3] * radio) * (total - radio) + w[2] * radio)]
+
+
 @also_right("best_radio_budget")
 def on_a_fine_grid(w, total, cap):
     radio = np.linspace(0, min(total, cap), 5001)
@@ -672,6 +679,13 @@ def a_peak_beyond_the_whole_budget(rng):
     total, cap = int(rng.integers(5, 15)), int(rng.integers(25, 40))
     peak = total + rng.uniform(2, 8)
     return weights_flat_at(rng, peak, total, rng.uniform(0.03, 0.08)), total, cap
+
+
+@inputs("best_radio_budget_synergy", draws=1, atol=0.01)
+def a_peak_in_the_widest_range(rng):
+    """It lies between the points of a grid of 1,000 or so."""
+    peak = 0.05 * rng.integers(20, 200) + 0.025
+    return weights_flat_at(rng, peak, 50, rng.uniform(0.03, 0.08)), 50, 50
 
 
 def a_valley(rng, cap_beyond_break_even):
