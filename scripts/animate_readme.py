@@ -10,7 +10,8 @@ from helpers.demos.lecture04 import learn_the_line
 if __name__ == "__main__":
     demo = learn_the_line()
     steps = [*range(8), *range(8, demo.controls["step"].max + 1, 4)]
-    frames = [Image.open(io.BytesIO(demo.set(step=step).still())).reduce(2) for step in steps]
+    stills = (io.BytesIO(demo.set(step=step).still()) for step in steps)
+    frames = [Image.open(still).convert("RGB").reduce(2) for still in stills]
     # One palette for every frame, so that only what moves is stored.
     palette = frames[-1].quantize(128)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
