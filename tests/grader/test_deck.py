@@ -38,6 +38,12 @@ def test_a_paragraph_gives_its_bold_sentence():
     assert shown(TEXT) == [("Pulls", ["We call it tension."])]
 
 
+def test_a_numbered_list_keeps_its_numbers():
+    cell = new_markdown_cell("## Steps\n\n1. Fit.\n2. Check.\n\n- Or not.")
+    (slide,) = slides_of(new_notebook(cells=[cell]), TeachingNotes("", []), only_demos=False)
+    assert [line.number for line in slide.lines] == ["1", "2", ""]
+
+
 def test_bold_words_are_never_parted():
     assert shown("## A\n\n**Is it? And why?**") == [("A", ["Is it? And why?"])]
 

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 
 from nbformat import NotebookNode
@@ -32,6 +32,7 @@ class Line:
     leads_on: bool = False
     # Markdown, for the speaker.
     notes: list[str] = field(default_factory=list)
+    number: str = ""
 
 
 def html_of(markdown: str) -> str:
@@ -79,7 +80,7 @@ def lines_of(passage: Passage, cell: NotebookNode) -> list[Line]:
             html = Renderer().markdown(passage.text, cell.get("attachments"))
             return [Line("figure", "".join(re.findall("<img[^>]*>", html)) or html, FIGURE)]
         case "item":
-            return [text_line(passage.text, "item")]
+            return [replace(text_line(passage.text, "item"), number=passage.number)]
     if passage.under == "Hint":
         return [text_line(passage.text, "hint")]
     # The rest of a sentence that a formula interrupted.

@@ -19,7 +19,8 @@ _BLOCK = re.compile(
     | (?P<close> </details> )
     | (?P<table> (?:^\|[^\n]*\n?)+ )
     | ^(?P<picture> (?:!\[|<img)[^\n]+ )
-    | ^[ ]*(?:[-*+]|\d+\.)[ ]+(?P<item> [^\n]+ (?:\n[ ]+(?![-*+][ ]|\d+\.[ ])\S[^\n]*)* )
+    | ^[ ]*(?:[-*+]|(?P<number>\d+)\.)[ ]+
+      (?P<item> [^\n]+ (?:\n[ ]+(?![-*+][ ]|\d+\.[ ])\S[^\n]*)* )
     | (?P<sentence> \S[^\n]* (?:\n(?![-*+#]+[ ]|1\.[ ]|\||```|</?details)[ ]*\S[^\n]*)* )
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
@@ -45,6 +46,8 @@ class Passage:
     block: int
     # The summary of the <details> that it lies in.
     under: str = ""
+    # Its place in a numbered list.
+    number: str = ""
 
 
 def masked(text: str) -> str:
@@ -71,7 +74,7 @@ def passages_in(text: str) -> list[Passage]:
         start, end = block.span(kind)
         if kind == "summary":
             under = text[start:end]
-        whole = Passage(kind, text[start:end].strip(), start, start, under)
+        whole = Passage(kind, text[start:end].strip(), start, start, under, block["number"] or "")
         found += sentences_of(whole) if kind == "sentence" else [whole]
     return found
 
